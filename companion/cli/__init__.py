@@ -1,0 +1,43 @@
+"""The `companion` command. Each subcommand is a module here, imported only when it is called."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from companion import __version__
+from companion.rules.errors import CompanionError
+
+COMMANDS = ("serve", "score", "hint", "read", "see", "follow", "calibrate")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except CompanionError as error:
+            raise click.ClickException(error.message) from error
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="companion")
+def companion() -> None:
+    """Score Domingo and get hints in three domino solitaires, from a photo of the table."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that lacks a character, say of a file's name, must not end the run.
+            stream.reconfigure(errors="replace")
+    companion(prog_name="companion")
