@@ -1,0 +1,1 @@
+"""From a picture to pieces and places, each with probabilities. Knows no game."""
