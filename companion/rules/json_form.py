@@ -1,0 +1,175 @@
+"""Positions from JSON. The form is checked here; whether it could be played is not."""
+
+from typing import Any, NoReturn
+
+from companion.rules.check import fitting_games
+from companion.rules.errors import CompanionError
+from companion.rules.messages import say
+from companion.rules.options import GAME_NAMES, GAMES, SOLITAIRES
+from companion.rules.positions import COLUMNS, Columns, Drawn, Laid, Position, Square
+from companion.rules.tiles import FACE_DOWN, UNKNOWN, tile_of
+
+MAX_SIDE = 20
+MAX_TILES = 100
+MAX_SETS = 8
+
+
+def refuse(message: str) -> NoReturn:
+    raise CompanionError("bad-position", message)
+
+
+def quoted(found: object) -> str:
+    """A piece of the input, short and printable enough to show in a message."""
+    text = "[…]" if isinstance(found, list | dict) else str(found)
+    text = "".join(letter if letter.isprintable() else "�" for letter in text[:31])
+    return text if len(text) <= 30 else text[:29] + "…"
+
+
+def position_from_json(data: object, game: str | None = None) -> Position:
+    """Read what `to_json` writes, or a whole answer that holds a `position`.
+
+    >>> position_from_json({"game": "domingo", "grid": [[3, 4, 5]]}).grid
+    ((3, 4, 5),)
+    """
+    if isinstance(data, dict) and isinstance(data.get("position"), dict):
+        data = data["position"]
+    if not isinstance(data, dict) or not data.keys() & {"grid", "columns"}:
+        refuse(say("A position in JSON is an object with a “grid” or with “columns”."))
+    named = data.get("game")
+    if named is not None and named not in GAMES:
+        refuse(
+            say(
+                "There is no game “{name}”. The games are: {games}.",
+                name=quoted(named),
+                games=", ".join(GAMES),
+            )
+        )
+    game = agreed_game(named, game)
+    if "grid" in data and game not in SOLITAIRES:
+        return _square(data)
+    if "columns" in data and game != "domingo":
+        return columns_from(data["columns"], game)
+    refuse(say("Domingo needs a “grid”, and a solitaire needs “columns”."))
+
+
+def agreed_game(named: str | None, asked: str | None) -> str | None:
+    if named and asked and named != asked:
+        refuse(
+            say(
+                "This is a position of {found}, not of {game}.",
+                found=GAME_NAMES[named],
+                game=GAME_NAMES.get(asked, asked),
+            )
+        )
+    return named or asked
+
+
+def _whole(value: object, low: int, high: int) -> bool:
+    return type(value) is int and low <= value <= high
+
+
+def _pair(value: object, key: str, low: int, high: int) -> tuple[int, int]:
+    if not (
+        isinstance(value, list) and len(value) == 2 and all(_whole(n, low, high) for n in value)
+    ):
+        refuse(
+            say(
+                "“{key}” needs two whole numbers from {low} to {high}.", key=key, low=low, high=high
+            )
+        )
+    return value[0], value[1]
+
+
+def _laid(data: object) -> Laid:
+    if not (isinstance(data, dict) and isinstance(at := data.get("at"), list) and len(at) == 2):
+        refuse(say("Each of “tiles” needs a “tile”, and in “at” the cells of its two halves."))
+    first, second = (_pair(cell, "at", 0, MAX_SIDE - 1) for cell in at)
+    return Laid(_pair(data.get("tile"), "tile", 0, 6), (first, second))
+
+
+def _drawn(data: object) -> Drawn:
+    if not isinstance(data, dict):
+        refuse(say("“drawn” needs a “tile”, and may have its “values”."))
+    tile = _pair(data.get("tile"), "tile", 0, 6)
+    values = data.get("values")
+    return Drawn(tile, tile if values is None else _pair(values, "values", 0, 6))
+
+
+def _grid(rows: object) -> tuple[tuple[int | None, ...], ...]:
+    if not (isinstance(rows, list) and all(isinstance(row, list) for row in rows)):
+        refuse(say("“grid” must be a list of rows, each a list of cells."))
+    if len(rows) > MAX_SIDE or any(len(row) > MAX_SIDE for row in rows):
+        refuse(say("This grid is over {limit} cells across. A square is 5×5.", limit=MAX_SIDE))
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            refuse(
+                say(
+                    "Row {row} has {count} cells, but row 1 has {first}. Mark each empty cell.",
+                    row=number,
+                    count=len(row),
+                    first=len(rows[0]),
+                )
+            )
+        for value in row:
+            if value is not None and not _whole(value, 0, 6):
+                refuse(
+                    say(
+                        "Row {row} has “{found}”, but a cell is a number from 0 to 6, or empty.",
+                        row=number,
+                        found=quoted(value),
+                    )
+                )
+    return tuple(map(tuple, rows))
+
+
+def _square(data: dict[str, Any]) -> Square:
+    tiles, drawn, sets = data.get("tiles"), data.get("drawn"), data.get("sets", 1)
+    if tiles is not None and not (isinstance(tiles, list) and len(tiles) <= MAX_TILES):
+        refuse(say("“tiles” must be a list of at most {limit} tiles.", limit=MAX_TILES))
+    if not _whole(sets, 1, MAX_SETS):
+        refuse(say("“sets” must be a whole number from 1 to {limit}.", limit=MAX_SETS))
+    square = Square(
+        _grid(data["grid"]),
+        None if tiles is None else tuple(map(_laid, tiles)),
+        None if drawn is None else _drawn(drawn),
+        sets,
+    )
+    return Square.from_cells(square.cells, square.tiles, square.drawn, sets)
+
+
+def columns_from(columns: object, game: str | None) -> Columns:
+    if not (isinstance(columns, list) and all(isinstance(column, list) for column in columns)):
+        refuse(say("“columns” must be a list of columns, each a list of tiles."))
+    if len(columns) != COLUMNS:
+        refuse(
+            say(
+                "There are {count} columns, but a solitaire has 7. Mark each empty column.",
+                count=len(columns),
+            )
+        )
+    if sum(map(len, columns)) > MAX_TILES:
+        refuse(say("There are over {limit} tiles here. A set has 28.", limit=MAX_TILES))
+    for number, column in enumerate(columns, 1):
+        for entry in column:
+            if not (isinstance(entry, str) and (entry in (FACE_DOWN, UNKNOWN) or tile_of(entry))):
+                refuse(
+                    say(
+                        "Column {column} has “{found}”. Write a tile like 3-4, with numbers from "
+                        "0 to 6, # for a face-down one, or ? for one that is not known.",
+                        column=number,
+                        found=quoted(entry),
+                    )
+                )
+    entries = tuple(map(tuple, columns))
+    return Columns(game or _only_game(entries), entries)
+
+
+def _only_game(columns: tuple[tuple[str, ...], ...]) -> str:
+    fitting = fitting_games(columns)
+    if len(fitting) != 1:
+        message = say(
+            "These columns do not tell which game this is. Choose one: {games}.",
+            games=", ".join(fitting or SOLITAIRES),
+        )
+        raise CompanionError("which-game", message)
+    return fitting[0]

@@ -1,0 +1,27 @@
+"""Sentences for players, kept translatable without the rules knowing of any language."""
+
+from typing import Any, Self
+
+
+class Message(str):
+    """An English sentence that remembers its template, so that the page can translate it."""
+
+    template: str
+    values: dict[str, object]
+
+    def __new__(cls, template: str, values: dict[str, object]) -> Self:
+        message = super().__new__(cls, template.format(**values))
+        message.template, message.values = template, values
+        return message
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Message, (self.template, self.values)
+
+
+def say(template: str, /, **values: object) -> Message:
+    """Word a message. The template must be a literal: the catalogue is extracted from the source.
+
+    >>> say("Roll a die for row {row}.", row=2)
+    'Roll a die for row 2.'
+    """
+    return Message(template, values)

@@ -1,0 +1,138 @@
+"""What lies where. A position may be impossible: `problems` says whether it is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from companion.rules.tiles import FACE_DOWN, Cell, Tile
+
+SIDE = 5
+TURNS = 12
+COLUMNS = 7
+
+Placement = tuple[Cell, Cell]
+"""The cells that a tile's two halves take, in order."""
+
+
+@dataclass(frozen=True)
+class Laid:
+    """A tile in the square, with the cell of each half in order."""
+
+    tile: Tile
+    at: Placement
+
+    def to_json(self) -> dict[str, Any]:
+        return {"tile": list(self.tile), "at": [list(cell) for cell in self.at]}
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The tile to be laid, and what its halves count: 0 for a blank not yet rolled."""
+
+    tile: Tile
+    values: tuple[int, int]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"tile": list(self.tile), "values": list(self.values)}
+
+
+@dataclass(frozen=True)
+class Square:
+    """A Domingo position.
+
+    `grid` is the smallest box around what is laid: None for an empty cell, 0 for one that waits
+    for its die. `tiles` is None where only the values are known.
+    """
+
+    game: ClassVar[str] = "domingo"
+
+    grid: tuple[tuple[int | None, ...], ...]
+    tiles: tuple[Laid, ...] | None = None
+    drawn: Drawn | None = None
+    sets: int = 1
+
+    @classmethod
+    def from_cells(
+        cls,
+        cells: Mapping[Cell, int],
+        tiles: Iterable[Laid] | None = None,
+        drawn: Drawn | None = None,
+        sets: int = 1,
+    ) -> "Square":
+        """Box in cells that may lie anywhere, and shift the tiles with them.
+
+        >>> Square.from_cells({(-1, 4): 2, (0, 5): 6}).grid
+        ((2, None), (None, 6))
+        """
+        rows = [row for row, _ in cells] or [0]
+        columns = [column for _, column in cells] or [0]
+        top, left = min(rows), min(columns)
+        grid = tuple(
+            tuple(cells.get((row, column)) for column in range(left, max(columns) + 1))
+            for row in range(top, max(rows) + 1)
+        )
+
+        def shifted(laid: Laid) -> Laid:
+            first, second = ((row - top, column - left) for row, column in laid.at)
+            return Laid(laid.tile, (first, second))
+
+        boxed = None if tiles is None else tuple(map(shifted, tiles))
+        return cls(grid if cells else (), boxed, drawn, sets)
+
+    @property
+    def cells(self) -> dict[Cell, int]:
+        """The value of each filled cell, row by row."""
+        return {
+            (row, column): value
+            for row, values in enumerate(self.grid)
+            for column, value in enumerate(values)
+            if value is not None
+        }
+
+    @property
+    def start(self) -> Cell | None:
+        """The starting die's cell: the only filled one that no tile covers, if there is such."""
+        covered = {cell for laid in self.tiles or () for cell in laid.at}
+        loose = [cell for cell in self.cells if cell not in covered]
+        return loose[0] if len(loose) == 1 else None
+
+    def to_json(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"game": self.game, "grid": [list(row) for row in self.grid]}
+        if self.tiles is not None:
+            data["tiles"] = [laid.to_json() for laid in self.tiles]
+        if self.drawn:
+            data["drawn"] = self.drawn.to_json()
+        if self.sets != 1:
+            data["sets"] = self.sets
+        return data
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A solitaire position, each column from its base: "3-4", "#" face down, or "?" not known."""
+
+    game: str
+    columns: tuple[tuple[str, ...], ...]
+
+    @property
+    def face_down(self) -> int:
+        return sum(column.count(FACE_DOWN) for column in self.columns)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"game": self.game, "columns": [list(column) for column in self.columns]}
+
+
+Position = Square | Columns
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A broken rule. Its places count from 0: row and column, or column and place from the base."""
+
+    code: str
+    message: str
+    places: tuple[tuple[int, int], ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        places = [list(place) for place in self.places]
+        return {"code": self.code, "message": self.message, "places": places}
