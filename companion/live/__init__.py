@@ -1,0 +1,1 @@
+"""Following a game through a camera: frames, when to look at them, and calibration."""

@@ -1,0 +1,165 @@
+"""The calibration file in the user's data folder: every camera's view and lens, and known sets."""
+
+import json
+import math
+import os
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from companion.live.calibration import Calibration, Lens, View
+from companion.rules.errors import CompanionError
+from companion.rules.messages import say
+
+VERSION = 1
+FILE_NAME = "calibration.json"
+LONGEST_NAME = 120
+MOST_NAMES = 100
+MOST_BYTES = 20_000_000
+_MALFORMED = (AttributeError, KeyError, OverflowError, RecursionError, TypeError, ValueError)
+_writing = threading.Lock()
+
+
+@dataclass
+class Saved:
+    """`sets` holds what the reader has learnt of each set, in the reader's own JSON."""
+
+    cameras: dict[str, Calibration] = field(default_factory=dict)
+    sets: dict[str, dict[str, Any]] = field(default_factory=dict)
+    set_in_use: str | None = None
+
+    def camera(self, name: str) -> Calibration:
+        return self.cameras.get(name, Calibration())
+
+    def to_json(self) -> dict[str, Any]:
+        return {"version": VERSION, **asdict(self)}
+
+
+class CalibrationFile:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+
+    def load(self) -> Saved:
+        try:
+            with self.path.open("rb") as file:
+                return self._parse(json.loads(file.read(MOST_BYTES)))
+        except FileNotFoundError:
+            return Saved()
+        except OSError as error:
+            raise self._cannot_use(error) from error
+        except _MALFORMED as error:
+            message = say(
+                "The calibration file {path} is damaged. Set it aside, on the calibration page or "
+                "with “companion calibrate reset”, and calibrate again.",
+                path=str(self.path),
+            )
+            raise CompanionError("damaged-calibration", message) from error
+
+    @contextmanager
+    def editing(self) -> Iterator[Saved]:
+        """Change what is saved. The file is replaced whole or not at all."""
+        with _writing:
+            saved = self.load()
+            yield saved
+            _check_names(saved)
+            try:
+                self._write(json.dumps(saved.to_json(), indent=1, allow_nan=False).encode())
+            except OSError as error:
+                raise self._cannot_use(error) from error
+
+    def set_aside(self) -> Path | None:
+        """Start afresh. The old file is kept, under the name that is returned."""
+        names = (self.path.with_name(f"calibration-old-{number}.json") for number in count(1))
+        with _writing:
+            try:
+                return self.path.rename(next(name for name in names if not name.exists()))
+            except FileNotFoundError:
+                return None
+            except OSError as error:
+                raise self._cannot_use(error) from error
+
+    def _parse(self, data: Any) -> Saved:
+        if data["version"] > VERSION:
+            message = say(
+                "The calibration file {path} comes from a newer Domino Companion. Update this one.",
+                path=str(self.path),
+            )
+            raise CompanionError("damaged-calibration", message)
+        try:
+            cameras = {
+                name: Calibration(view_from_json(camera["view"]), _lens_from_json(camera["lens"]))
+                for name, camera in data["cameras"].items()
+            }
+        except CompanionError as error:
+            raise ValueError(error.message) from error
+        sets = {name: dict(known.items()) for name, known in data["sets"].items()}
+        in_use = data["set_in_use"]
+        return Saved(cameras, sets, in_use if in_use in sets else None)
+
+    def _write(self, data: bytes) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        handle, draft = tempfile.mkstemp(prefix=".calibration-", dir=self.path.parent)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, self.path)
+        finally:
+            with suppress(FileNotFoundError):
+                os.unlink(draft)
+
+    def _cannot_use(self, error: OSError) -> CompanionError:
+        message = say(
+            "The calibration file {path} cannot be read or saved: {reason}. Nothing was changed.",
+            path=str(self.path),
+            reason=error.strerror,
+        )
+        return CompanionError("storage", message)
+
+
+def _check_names(saved: Saved) -> None:
+    for names in (saved.cameras, saved.sets):
+        if not all(name.strip() and len(name) <= LONGEST_NAME for name in names):
+            message = say(
+                "A camera or a set needs a name of 1 to {most} letters.", most=LONGEST_NAME
+            )
+            raise CompanionError("bad-calibration", message)
+        if len(names) > MOST_NAMES:
+            message = say("No more than {most} can be kept. Forget one first.", most=MOST_NAMES)
+            raise CompanionError("bad-calibration", message)
+
+
+def view_from_json(data: Any) -> View:
+    try:
+        left, top, right, bottom = _numbers(data["region"])
+        if not isinstance(data["mirrored"], bool):
+            raise TypeError("mirrored")
+        return View(data["side"], data["mirrored"], (left, top, right, bottom))
+    except _MALFORMED as error:
+        message = say("A view needs a side, whether it is mirrored, and a region of four numbers.")
+        raise CompanionError("bad-calibration", message) from error
+
+
+def _lens_from_json(data: Any) -> Lens | None:
+    if data is None:
+        return None
+    width, height, focal, error = _numbers([*data["size"], data["focal"], data["error"]])
+    (x, y), (first, second) = _numbers(data["centre"]), _numbers(data["radial"])
+    if min(width, height, focal) < 1:
+        raise ValueError("a length is not positive")
+    return Lens((int(width), int(height)), focal, (x, y), (first, second), error)
+
+
+def _numbers(values: Any) -> list[float]:
+    if not all(
+        type(value) in (int, float) and math.isfinite(value) and abs(value) < 1e6
+        for value in values
+    ):
+        raise ValueError("not a number")
+    return [float(value) for value in values]

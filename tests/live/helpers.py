@@ -1,0 +1,65 @@
+"""Plain scenes and a scripted follower, for testing what lies around the reader."""
+
+import cv2
+import numpy as np
+
+from companion.following.sightings import Event, Sighting
+
+PIPS = {2: [(-1, -1), (1, 1)], 3: [(-1, -1), (0, 0), (1, 1)]}
+
+
+def table(size=(1280, 720)):
+    """Wood grain, with a row of white tiles whose edges are as sharp as any can be."""
+    rng = np.random.default_rng(1)
+    grain = cv2.resize(rng.normal(0, 14, (90, 12)), size, interpolation=cv2.INTER_CUBIC)
+    frame = np.clip(grain[..., None] + (70, 105, 150), 0, 255).astype(np.uint8)
+    for column in range(8):
+        half_tile(frame, (size[0] // 2 - 120 + 30 * column, size[1] // 2 - 40), 2)
+    return frame
+
+
+def half_tile(frame, corner, pips):
+    x, y = corner
+    frame[y : y + 25, x : x + 25] = 245
+    for across, down in PIPS[pips]:
+        cv2.circle(frame, (x + 12 + 7 * across, y + 12 + 7 * down), 2, (20, 20, 20), -1)
+        frame[y + 11 + 7 * down : y + 15 + 7 * down, x + 11 + 7 * across : x + 15 + 7 * across] = 20
+    return frame
+
+
+def noisy(frame, seed, sigma=6.0, gain=1.0):
+    cv2.setRNGSeed(seed + 1)
+    noise = cv2.randn(np.empty(frame.shape, np.float32), (0,) * 3, (sigma,) * 3)
+    return np.clip(frame * np.float32(gain) + noise, 0, 255).astype(np.uint8)
+
+
+class ScriptedFollower:
+    """Answers with the given sightings in turn, and then with the last for ever."""
+
+    def __init__(self, *script):
+        self.script = list(script) or [Sighting(Event("unchanged", "Nothing has changed."))]
+        self.photos, self.disturbed, self.adopted = [], 0, []
+        self.position = None
+
+    def look(self, photo):
+        self.photos.append(photo)
+        sighting = self.script.pop(0) if len(self.script) > 1 else self.script[0]
+        if sighting.reading:
+            self.position = sighting.reading.position
+        return sighting
+
+    def disturb(self):
+        self.disturbed += 1
+
+    def adopt(self, position):
+        self.adopted.append(position)
+        self.position = position
+
+
+def write_video(path, frames, rate=10):
+    size = frames[0].shape[1::-1]
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), rate, size)
+    for frame in frames:
+        writer.write(frame)
+    writer.release()
+    return path

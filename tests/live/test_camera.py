@@ -1,0 +1,103 @@
+import queue
+import threading
+
+import numpy as np
+import pytest
+
+from companion.live import camera as cameras
+from companion.live.camera import Camera, why_not_open
+from companion.rules.errors import CompanionError
+
+PATIENCE = 60
+
+
+class QueueingCapture:
+    """Like a driver: frames wait in a queue, and each grab takes the oldest."""
+
+    def __init__(self, *waiting):
+        self.waiting, self.scene = queue.SimpleQueue(), 200
+        for frame in waiting:
+            self.waiting.put(frame)
+        self.emptied, self.released = threading.Event(), threading.Event()
+        self.decoded = 0
+
+    def grab(self):
+        if self.waiting.empty():
+            self.emptied.set()
+        try:
+            self.grabbed = self.waiting.get(timeout=0.002)
+        except queue.Empty:
+            self.grabbed = self.scene
+        return self.grabbed is not None
+
+    def retrieve(self):
+        self.decoded += 1
+        return True, np.full((4, 4, 3), self.grabbed, np.uint8)
+
+    def release(self):
+        self.released.set()
+
+
+@pytest.fixture
+def socket(monkeypatch):
+    """What is put here is plugged in."""
+    plugged = queue.SimpleQueue()
+
+    def open_capture(number):
+        if plugged.empty():
+            raise why_not_open(number, None)
+        return plugged.get()
+
+    monkeypatch.setattr(cameras, "open_capture", open_capture)
+    monkeypatch.setattr(cameras, "RETRY_SECONDS", 0.002)
+    monkeypatch.setattr(cameras, "SILENT_SECONDS", PATIENCE)
+    return plugged
+
+
+def trouble(camera):
+    with pytest.raises(CompanionError) as caught:
+        camera.newest()
+    return caught.value.code
+
+
+def test_a_camera_that_queues_four_frames_gives_the_newest_scene(socket):
+    socket.put(capture := QueueingCapture(1, 2, 3, 4))
+    with Camera(0) as camera:
+        assert capture.emptied.wait(PATIENCE)
+        assert camera.newest().pixels[0, 0, 0] == 200
+    assert capture.decoded == 1
+    assert capture.released.is_set()
+
+
+def test_an_unplugged_camera_is_reported_and_taken_up_again(socket):
+    socket.put(first := QueueingCapture(1, None))
+    with Camera(0) as camera:
+        assert first.released.wait(PATIENCE)
+        assert trouble(camera) == "camera-lost"
+        socket.put(second := QueueingCapture(1))
+        assert second.emptied.wait(PATIENCE)
+        assert camera.newest().pixels[0, 0, 0] == 200
+        assert camera.trouble is None
+
+
+def test_a_camera_that_opens_but_gives_nothing_is_busy(socket):
+    socket.put(QueueingCapture(None))
+    with Camera(0) as camera:
+        assert trouble(camera) == "camera-busy"
+
+
+def test_a_camera_may_be_plugged_in_late(socket):
+    with Camera(0) as camera:
+        assert trouble(camera) == "camera-unavailable"
+        socket.put(capture := QueueingCapture(1))
+        assert capture.emptied.wait(PATIENCE)
+        assert camera.newest().pixels.shape == (4, 4, 3)
+
+
+def test_a_device_file_tells_why_a_camera_does_not_open(tmp_path, monkeypatch):
+    device = tmp_path / "video3"
+    assert why_not_open(3, device).message.startswith("There is no camera 3.")
+    device.touch()
+    assert why_not_open(3, device).code == "camera-busy"
+    monkeypatch.setattr(cameras.os, "access", lambda *_: False)
+    assert why_not_open(3, device).code == "camera-refused"
