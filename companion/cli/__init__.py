@@ -1,5 +1,6 @@
 """The `companion` command. Each subcommand is a module here, imported only when it is called."""
 
+import codecs
 import io
 import sys
 from importlib import import_module
@@ -10,6 +11,7 @@ from companion import __version__
 from companion.rules.errors import CompanionError
 
 COMMANDS = ("serve", "score", "hint", "read", "see", "follow", "calibrate")
+_PLAINER = {"×": "x", "“": '"', "”": '"', "’": "'", "…": "...", "→": "->", "·": "-", "°": " deg"}
 
 
 class _LazyGroup(click.Group):
@@ -27,6 +29,10 @@ class _LazyGroup(click.Group):
             return super().invoke(ctx)
         except CompanionError as error:
             raise click.ClickException(error.message) from error
+        except BrokenPipeError:
+            raise  # Click ends quietly
+        except OSError as error:  # such as a full disk under standard output
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
@@ -35,9 +41,16 @@ def companion() -> None:
     """Score Domingo and get hints in three domino solitaires, from a photo of the table."""
 
 
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    """Stand in for characters that the console lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end]
+    return "".join(_PLAINER.get(letter, "?") for letter in lacking), error.end
+
+
 def main() -> None:
+    codecs.register_error("plainer", _plainer)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A console that lacks a character, say of a file's name, must not end the run.
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="plainer")
     companion(prog_name="companion")

@@ -1,0 +1,6 @@
+"""`python -m companion`."""
+
+from companion.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""Answer each input in turn. One that fails is reported, and the rest go on."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from companion.cli.inputs import STANDARD_INPUT, Input, opened
+from companion.cli.overlay_files import OverlayFiles
+from companion.cli.words import answer_lines
+from companion.rules import CompanionError
+
+if TYPE_CHECKING:
+    from companion.api import Answer
+    from companion.cli.inputs import Opener
+
+_TIPS = {
+    "which-game": "Name it with --game.",
+    "no-drawn-tile": "Name it with --drawn, as in --drawn 3-5.",
+    "needs-value": "For the drawn tile's blank, give --roll.",
+}
+
+
+def answer_each(
+    names: Sequence[str],
+    opener: Opener,
+    answer: Callable[[Any], Answer],
+    as_json: bool,
+    overlay: Path | None,
+) -> None:
+    """`opener` turns a file's bytes into a photo or a position, and `answer` takes that."""
+    overlays = OverlayFiles(overlay, names) if overlay else None
+    several = len(names) > 1 or STANDARD_INPUT in names
+
+    def outcome_of(given: Input) -> Answer | CompanionError:
+        try:
+            if isinstance(given.content, Exception):
+                raise given.content
+            return answer(given.content)
+        except CompanionError as error:
+            return error
+        except Exception as error:  # a fault of ours must not cost the other inputs their answers
+            message = f"Domino Companion failed on this input. Please report it: {error!r}"
+            return CompanionError("internal", message)
+
+    failed = False
+    with _progress(names) as stepping_aside:
+        for given in opened(names, opener):
+            outcome, extra = outcome_of(given), {}
+            if overlays and not isinstance(outcome, CompanionError):
+                try:
+                    extra = {"overlay": str(overlays.write(given, outcome))}
+                except CompanionError as error:
+                    outcome = error
+            failed |= isinstance(outcome, CompanionError)
+            with stepping_aside():
+                if as_json:
+                    click.echo(json.dumps({"input": given.name, **_json(outcome), **extra}))
+                else:
+                    _tell(given.name, outcome, extra.get("overlay"), several)
+    sys.exit(int(failed))
+
+
+def _json(outcome: Answer | CompanionError) -> dict[str, Any]:
+    if isinstance(outcome, CompanionError):
+        return {"error": {"code": outcome.code, "message": outcome.message}}
+    return outcome.to_json()
+
+
+def _tell(name: str, outcome: Answer | CompanionError, overlay: str | None, several: bool) -> None:
+    name = "standard input" if name == STANDARD_INPUT else _printable(name)
+    if isinstance(outcome, CompanionError):
+        click.echo(f"{name}: {outcome.message} {_TIPS.get(outcome.code, '')}".strip(), err=True)
+        return
+    lines = answer_lines(outcome) + (["", f"Drawn in {_printable(overlay)}"] if overlay else [])
+    click.echo("\n".join([click.style(name, underline=True), *lines, ""] if several else lines))
+
+
+def _printable(name: str) -> str:
+    return "".join("?" if letter < " " else letter for letter in click.format_filename(name))
+
+
+@contextmanager
+def _progress(names: Sequence[str]) -> Iterator[Callable[[], Any]]:
+    """A bar on a terminal. Gives a context in which to print an answer, which counts a step."""
+    if len(names) < 2 or STANDARD_INPUT in names or not sys.stderr.isatty():
+        yield nullcontext
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(
+        console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+    )
+    task = bar.add_task("Reading", total=len(names))
+
+    @contextmanager
+    def stepping_aside() -> Iterator[None]:
+        bar.stop()
+        yield
+        bar.advance(task)
+        bar.start()
+
+    with bar:
+        yield stepping_aside

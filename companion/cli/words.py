@@ -1,0 +1,153 @@
+"""Answers as lines of text for a person."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+import click
+
+from companion.api import Answer, Hinted, Scored
+from companion.reading.results import Pieces, Place, Reading
+from companion.rules import GAME_NAMES, Columns, Position, Square, tile_name
+
+if TYPE_CHECKING:
+    from companion.advice import ColumnsHint, SquareHint
+
+
+def answer_lines(answer: Answer) -> list[str]:
+    """Paragraphs, with an empty line between them."""
+    if isinstance(answer, Pieces):
+        paragraphs = [_pieces(answer), _listed("For a better photo:", answer.retake)]
+    elif isinstance(answer, Reading):
+        paragraphs = [_position(answer), *_remarks(answer)]
+    elif isinstance(answer, Scored):
+        paragraphs = [_position(answer.reading), _score(answer), *_remarks(answer.reading)]
+    else:
+        paragraphs = [*_hint(answer), *_remarks(answer.reading)]
+    return [line for paragraph in paragraphs if paragraph for line in ["", *paragraph]][1:]
+
+
+def position_lines(
+    position: Position,
+    marks: Mapping[Place, str] | None = None,
+    to_lay: Mapping[Place, int] | None = None,
+) -> list[str]:
+    """A grid or columns, with a mark after some places, and a tile `to_lay` in brackets.
+
+    >>> position_lines(Square(((3, 4), (None, 2))), {(0, 1): "?"})
+    ['  3  4?', '  .  2']
+    """
+    marks, to_lay = marks or {}, to_lay or {}
+    if isinstance(position, Columns):
+        return [
+            f"  {k + 1}: "
+            + (" ".join(e + marks.get((k, n), "") for n, e in enumerate(column)) or ".")
+            for k, column in enumerate(position.columns)
+        ]
+    shown = {at: f" {value}{marks.get(at, ' ')}" for at, value in position.cells.items()}
+    shown |= {at: click.style(f"[{value}]", bold=True) for at, value in to_lay.items()}
+    if not shown:
+        return ["  Nothing is laid yet."]
+    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*shown, strict=True))
+    return [
+        " " + "".join(shown.get((r, c), f" .{marks.get((r, c), ' ')}") for c in columns).rstrip()
+        for r in rows
+    ]
+
+
+def _pieces(pieces: Pieces) -> list[str]:
+    def named(kind: str) -> list[str]:
+        return sorted(
+            "-".join(map(str, sorted(piece.values))) + ("" if piece.sure else "?")
+            for piece in pieces.pieces
+            if piece.kind == kind
+        )
+
+    found = {"Face up": named("tile"), "Dice": named("die")}
+    lines = [
+        f"{title} ({len(names)}): {' '.join(names)}" for title, names in found.items() if names
+    ]
+    if pieces.face_down:
+        lines.append(f"Face down: {pieces.face_down}")
+    doubt = [] if pieces.sure else ["Not all of this is sure: check it against the table."]
+    return (lines or ["No tiles or dice were found."]) + doubt
+
+
+def _position(reading: Reading, to_lay: Mapping[Place, int] | None = None) -> list[str]:
+    position = reading.position
+    marks = {at: "!" for problem in reading.problems for at in problem.places}
+    marks |= {doubt.at: "?" for doubt in reading.doubts if doubt.at}
+    title = GAME_NAMES[position.game]
+    if isinstance(position, Columns):
+        return [f"{title}, each column from its base:", *position_lines(position, marks)]
+    lines = [f"{title}:", *position_lines(position, marks, to_lay)]
+    if drawn := position.drawn:
+        rolled = f", counting {tile_name(drawn.values)}" if drawn.values != drawn.tile else ""
+        lines.append(f"Drawn tile: {tile_name(drawn.tile)}{rolled}")
+    return lines
+
+
+def _score(scored: Scored) -> list[str]:
+    hands = [(each, each.hand) for each in scored.lines if each.hand]
+    width = max((len(each.line.title) for each, _ in hands), default=0)
+    lines = [
+        f"  {each.line.title:{width}}  {' '.join(map(str, each.values))}"
+        f"  {hand.title:10}  {hand.points}"
+        for each, hand in hands
+    ]
+    finished = all(all(each.values) for each in scored.lines)
+    total = f"Score: {scored.total}" if finished else f"Score so far: {scored.total}"
+    return [*lines, click.style(total, bold=True)]
+
+
+def _hint(hinted: Hinted) -> list[list[str]]:
+    from companion.advice import SquareHint
+
+    if isinstance(hinted.advice, SquareHint):
+        return _square_hint(hinted.reading, hinted.advice)
+    return [_position(hinted.reading), _columns_hint(hinted.advice)]
+
+
+def _square_hint(reading: Reading, advice: SquareHint) -> list[list[str]]:
+    assert isinstance(reading.position, Square)
+    drawn = reading.position.drawn
+    to_lay = dict(zip(advice.place, drawn.values, strict=True)) if advice.place and drawn else {}
+    others = (f"{other.expected_score:.1f}  {other.message}" for other in advice.options[1:])
+    return [
+        _position(reading, to_lay),
+        [
+            click.style(advice.message, bold=True),
+            f"Expected final score: {advice.expected_score:.1f}",
+        ],
+        _listed("Next best:", others),
+    ]
+
+
+def _columns_hint(advice: ColumnsHint) -> list[str]:
+    lines = [f"{number:3}. {step}" for number, step in enumerate(advice.steps, 1)]
+    chance = [f"Chance of winning: {advice.win_chance:.0%}"] if advice.moves else []
+    return [*lines, click.style(advice.message, bold=True), *chance]
+
+
+def _remarks(reading: Reading) -> list[list[str]]:
+    def with_others(message: str, word: str, others: Iterable[object]) -> str:
+        names = ["empty" if other is None else str(other) for other in others]
+        return f"{message} ({word} {', '.join(names)})" if names else message
+
+    doubts = (with_others(d.message, "or", d.candidates) for d in reading.doubts)
+    questions = (
+        with_others(q.message, "taken as:", (choice.label for choice in q.choices[:1]))
+        for q in reading.questions
+    )
+    return [
+        _listed("To put right (!):", (problem.message for problem in reading.problems)),
+        _listed("Worth a look (?):", doubts),
+        _listed("The photo cannot tell:", questions),
+        _listed("For a better photo:", reading.retake),
+    ]
+
+
+def _listed(title: str, items: Iterable[str]) -> list[str]:
+    lines = [f"  {item}" for item in items]
+    return [title, *lines] if lines else []
