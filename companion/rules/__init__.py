@@ -8,6 +8,7 @@ from companion.rules.check import fitting_games, problems
 from companion.rules.errors import CompanionError
 from companion.rules.json_form import MAX_SETS, position_from_json
 from companion.rules.messages import Message, say
+from companion.rules.notation import MAX_TEXT_BYTES, parse_position, position_text
 from companion.rules.options import (
     GAME_NAMES,
     GAMES,
@@ -51,6 +52,7 @@ __all__ = [
     "HANDS",
     "LINES",
     "MAX_SETS",
+    "MAX_TEXT_BYTES",
     "OPTIONS",
     "SOLITAIRES",
     "UNKNOWN",
@@ -79,7 +81,9 @@ __all__ = [
     "hand_of",
     "low_first",
     "options_for",
+    "parse_position",
     "position_from_json",
+    "position_text",
     "problems",
     "say",
     "score",

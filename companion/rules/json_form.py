@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 from companion.rules.check import fitting_games
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
-from companion.rules.options import GAME_NAMES, GAMES, SOLITAIRES
+from companion.rules.options import GAME_NAMES, GAMES, SOLITAIRES, Rules
 from companion.rules.positions import COLUMNS, Columns, Drawn, Laid, Position, Square
 from companion.rules.tiles import FACE_DOWN, UNKNOWN, tile_of
 
@@ -25,7 +25,9 @@ def quoted(found: object) -> str:
     return text if len(text) <= 30 else text[:29] + "…"
 
 
-def position_from_json(data: object, game: str | None = None) -> Position:
+def position_from_json(
+    data: object, game: str | None = None, rules: Rules = frozenset()
+) -> Position:
     """Read what `to_json` writes, or a whole answer that holds a `position`.
 
     >>> position_from_json({"game": "domingo", "grid": [[3, 4, 5]]}).grid
@@ -36,6 +38,8 @@ def position_from_json(data: object, game: str | None = None) -> Position:
     if not isinstance(data, dict) or not data.keys() & {"grid", "columns"}:
         refuse(say("A position in JSON is an object with a “grid” or with “columns”."))
     named = data.get("game")
+    if isinstance(named, str):
+        named = named.strip().lower()
     if named is not None and named not in GAMES:
         refuse(
             say(
@@ -44,15 +48,15 @@ def position_from_json(data: object, game: str | None = None) -> Position:
                 games=", ".join(GAMES),
             )
         )
-    game = agreed_game(named, game)
+    game = _agreed_game(named, game)
     if "grid" in data and game not in SOLITAIRES:
         return _square(data)
     if "columns" in data and game != "domingo":
-        return columns_from(data["columns"], game)
+        return _columns(data["columns"], game, rules)
     refuse(say("Domingo needs a “grid”, and a solitaire needs “columns”."))
 
 
-def agreed_game(named: str | None, asked: str | None) -> str | None:
+def _agreed_game(named: str | None, asked: str | None) -> str | None:
     if named and asked and named != asked:
         refuse(
             say(
@@ -104,13 +108,16 @@ def _grid(rows: object) -> tuple[tuple[int | None, ...], ...]:
         if len(row) != len(rows[0]):
             refuse(
                 say(
-                    "Row {row} has {count} cells, but row 1 has {first}. Mark each empty cell.",
+                    "Row {row} has {count} cells, but row 1 has {first}. "
+                    "Give every cell: an empty one is “.” (null in JSON).",
                     row=number,
                     count=len(row),
                     first=len(rows[0]),
                 )
             )
         for value in row:
+            if value in list("0123456"):
+                refuse(say("Row {row} has a number in quotes. Leave them out.", row=number))
             if value is not None and not _whole(value, 0, 6):
                 refuse(
                     say(
@@ -137,13 +144,14 @@ def _square(data: dict[str, Any]) -> Square:
     return Square.from_cells(square.cells, square.tiles, square.drawn, sets)
 
 
-def columns_from(columns: object, game: str | None) -> Columns:
+def _columns(columns: object, game: str | None, rules: Rules) -> Columns:
     if not (isinstance(columns, list) and all(isinstance(column, list) for column in columns)):
         refuse(say("“columns” must be a list of columns, each a list of tiles."))
     if len(columns) != COLUMNS:
         refuse(
             say(
-                "There are {count} columns, but a solitaire has 7. Mark each empty column.",
+                "There are {count} columns, but a solitaire has 7. "
+                "Type one a line, with “.” for an empty one.",
                 count=len(columns),
             )
         )
@@ -161,10 +169,12 @@ def columns_from(columns: object, game: str | None) -> Columns:
                     )
                 )
     entries = tuple(map(tuple, columns))
-    return Columns(game or _only_game(entries), entries)
+    return Columns(game or _only_game(entries, rules), entries)
 
 
-def _only_game(columns: tuple[tuple[str, ...], ...]) -> str:
+def _only_game(columns: tuple[tuple[str, ...], ...], rules: Rules) -> str:
+    if "no-limit" in rules:
+        return "jubilee"
     fitting = fitting_games(columns)
     if len(fitting) != 1:
         message = say(
