@@ -58,6 +58,12 @@ class Lens:
     radial: tuple[float, float]
     error: float = 0.0
 
+    def __post_init__(self) -> None:
+        centred = all(0 < at < side for at, side in zip(self.centre, self.size, strict=True))
+        if not (centred and min(self.size) >= 1 and 0.05 < self.focal / max(self.size) < 20):
+            message = say("No lens is like that. Measure it again, tilting the sheet more.")
+            raise CompanionError("bad-calibration", message)
+
     def suits(self, size: Size) -> bool:
         """A frame of another shape is another crop of the sensor, which was not measured."""
         return abs(size[0] * self.size[1] / (size[1] * self.size[0]) - 1) < 0.02
@@ -131,6 +137,11 @@ class Calibration:
             outlines={at: self.to_frame(line, size) for at, line in reading.outlines.items()},
             drawn_outline=self.to_frame(drawn, size) if drawn else None,
         )
+
+
+def side_named(name: str) -> Side | None:
+    """None for "auto": the follower then works it out."""
+    return next((side for side in SIDES if side == name), None)
 
 
 def size_of(frame: Pixels) -> Size:

@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self
@@ -127,6 +128,17 @@ class Camera:
             trouble = self._trouble or _busy(self.number)
         # A new one each time: an error that is raised again keeps all its tracebacks.
         raise CompanionError(trouble.code, trouble.message)
+
+    def frames(self, pause: Callable[[], float]) -> Iterator[Frame | CompanionError]:
+        """Until it is closed: frames `pause()` seconds apart, or why there are none."""
+        while not self._closing.is_set():
+            due = time.monotonic() + pause()
+            try:
+                yield self.newest()
+            except CompanionError as trouble:
+                due += RETRY_SECONDS / 2
+                yield trouble
+            self._closing.wait(due - time.monotonic())
 
     def _open(self) -> Capture | None:
         try:

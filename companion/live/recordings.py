@@ -11,7 +11,7 @@ from companion.live.camera import Frame
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 from companion.vision.formats import picture_format
-from companion.vision.photo import Pixels
+from companion.vision.photo import Photo, Pixels
 
 FRAME_SECONDS = 0.1
 """Frames that come closer together than this are skipped."""
@@ -37,12 +37,17 @@ def pictures_in(folder: Path) -> list[Path]:
     try:
         files = [path for path in folder.iterdir() if path.is_file() and path.name[0] != "."]
     except OSError as error:
-        message = say("The folder cannot be opened: {reason}.", reason=error.strerror)
-        raise CompanionError("unreadable", message) from error
+        raise cannot_open(error) from error
     pictures = sorted(filter(is_picture, files), key=_name_order)
     if not pictures:
         raise CompanionError("unreadable", say("There are no pictures in this folder."))
     return pictures
+
+
+def cannot_open(error: OSError) -> CompanionError:
+    return CompanionError(
+        "unreadable", say("It cannot be opened: {reason}.", reason=error.strerror)
+    )
 
 
 def _name_order(path: Path) -> tuple[list[str | int], str]:
@@ -95,6 +100,10 @@ def _held(frame: Frame, until: float) -> Iterator[Frame]:
     for tenth in range(1, 10):
         if (seconds := frame.seconds + tenth * FRAME_SECONDS) < until - 0.01:
             yield Frame(frame.pixels, seconds)
+
+
+def as_frame(photo: Photo) -> Pixels:
+    return fitted(photo.pixels(LONGEST_SIDE))
 
 
 def fitted(pixels: Pixels) -> Pixels:

@@ -2,19 +2,21 @@
 
 import json
 import math
-import os
-import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from companion.live.calibration import Calibration, Lens, View
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
+from companion.table.folder import data_folder, replace_file
+
+if TYPE_CHECKING:
+    from companion.reading import KnownSet
 
 VERSION = 1
 FILE_NAME = "calibration.json"
@@ -36,13 +38,45 @@ class Saved:
     def camera(self, name: str) -> Calibration:
         return self.cameras.get(name, Calibration())
 
+    def set_view(self, camera: str, view: View) -> None:
+        self.cameras[camera] = replace(self.camera(camera), view=view)
+
+    def set_lens(self, camera: str, lens: Lens | None) -> None:
+        self.cameras[camera] = replace(self.camera(camera), lens=lens)
+
+    def use_set(self, name: str | None) -> None:
+        if name is not None and name not in self.sets:
+            raise CompanionError("not-found", say("No set is saved as “{name}”.", name=name))
+        self.set_in_use = name
+
+    def forget_set(self, name: str) -> None:
+        in_use = self.set_in_use
+        self.use_set(name)
+        del self.sets[name]
+        self.set_in_use = None if in_use == name else in_use
+
+    def known_set(self) -> "KnownSet | None":
+        """The set in use, for the reader."""
+        if self.set_in_use is None:
+            return None
+        from companion.reading import KnownSet
+
+        try:
+            return KnownSet.from_json(self.sets[self.set_in_use])
+        except (CompanionError, *_MALFORMED) as error:
+            message = say(
+                "What was learnt of the set “{name}” cannot be used. Learn it again, or forget it.",
+                name=self.set_in_use,
+            )
+            raise CompanionError("damaged-calibration", message) from error
+
     def to_json(self) -> dict[str, Any]:
         return {"version": VERSION, **asdict(self)}
 
 
 class CalibrationFile:
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
+    def __init__(self, folder: Path | None = None) -> None:
+        self.path = (folder or data_folder()) / FILE_NAME
 
     def load(self) -> Saved:
         try:
@@ -68,7 +102,9 @@ class CalibrationFile:
             yield saved
             _check_names(saved)
             try:
-                self._write(json.dumps(saved.to_json(), indent=1, allow_nan=False).encode())
+                replace_file(
+                    self.path, json.dumps(saved.to_json(), indent=1, allow_nan=False).encode()
+                )
             except OSError as error:
                 raise self._cannot_use(error) from error
 
@@ -100,19 +136,6 @@ class CalibrationFile:
         sets = {name: dict(known.items()) for name, known in data["sets"].items()}
         in_use = data["set_in_use"]
         return Saved(cameras, sets, in_use if in_use in sets else None)
-
-    def _write(self, data: bytes) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(prefix=".calibration-", dir=self.path.parent)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            os.replace(draft, self.path)
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(draft)
 
     def _cannot_use(self, error: OSError) -> CompanionError:
         message = say(
@@ -151,8 +174,6 @@ def _lens_from_json(data: Any) -> Lens | None:
         return None
     width, height, focal, error = _numbers([*data["size"], data["focal"], data["error"]])
     (x, y), (first, second) = _numbers(data["centre"]), _numbers(data["radial"])
-    if min(width, height, focal) < 1:
-        raise ValueError("a length is not positive")
     return Lens((int(width), int(height)), focal, (x, y), (first, second), error)
 
 

@@ -14,6 +14,7 @@ from companion.reading.results import Reading
 from companion.vision.photo import Photo, Pixels
 
 STILL_SECONDS = 0.3
+BUSY_PAUSE, IDLE_PAUSE = 0.07, 0.2
 MOST_LOOKS = 5
 """Of one still view, for a follower that does not make up its mind."""
 RESTLESS_SECONDS = 3.0
@@ -60,6 +61,10 @@ class Watcher:
         self._latest = self._last_calm = self._last_look = self._last_check = -math.inf
         self._looked_at: Glance | None = None
         self._looks = 0
+
+    def pause(self) -> float:
+        """The seconds after which the next frame is wanted."""
+        return BUSY_PAUSE if self.busy else IDLE_PAUSE
 
     def look_again(self) -> None:
         """Have the table read though it has not changed, as after a correction."""
