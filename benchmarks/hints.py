@@ -1,0 +1,126 @@
+"""Play seeded games by the hints, and show how well they do and how honest their forecasts are.
+
+python -m benchmarks.hints patience --deals 1000
+python -m benchmarks.hints domingo --rule match --rule centre
+"""
+
+import statistics
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from random import Random
+
+import click
+
+from companion.advice import hint, warm_up
+from companion.rules import ALL_TILES, GAMES, OPTIONS, Rules, domingo, score, solitaire
+
+BANDS = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.001)
+
+
+@dataclass
+class Game:
+    """`outcome` is the score, or 1 for a win. There is a forecast and a time for each hint."""
+
+    outcome: float = 0
+    moves: int = 0
+    ending: str = "finished"
+    forecasts: list[float] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)
+
+
+def play_domingo(chance: Random, rules: Rules, think: float) -> Game:
+    game, square = Game(), domingo.new_square(chance.randint(1, 6))
+    for tile in chance.sample(ALL_TILES, 12):
+        rolled = (tile[0] or chance.randint(1, 6), tile[1] or chance.randint(1, 6))
+        started = time.process_time()
+        advice = hint(
+            domingo.draw(square, tile, tile if "roll-after" in rules else rolled), rules, think
+        )
+        game.seconds.append(time.process_time() - started)
+        if advice.place is None:
+            game.ending = "unfinished"
+            break
+        game.forecasts.append(advice.expected_score)
+        square = domingo.lay(domingo.draw(square, tile, rolled), advice.place, rules)
+        game.moves += 1
+    game.outcome = score(square, rules).total
+    return game
+
+
+def play_solitaire(name: str, chance: Random, rules: Rules, think: float, stepwise: bool) -> Game:
+    game, deal, asked = Game(), solitaire.deal(name, chance), set()
+    while deal.position not in asked:
+        asked.add(deal.position)
+        started = time.process_time()
+        advice = hint(deal.position, rules, think)
+        game.seconds.append(time.process_time() - started)
+        if not advice.moves:
+            game.ending = "no way found" if advice.status == "playing" else advice.status
+            game.outcome = advice.status == "won"
+            return game
+        game.forecasts.append(advice.win_chance)
+        for move in advice.moves[: 1 if stepwise else None]:
+            deal = deal.play(move, rules)
+            game.moves += 1
+    game.ending = "CIRCLED"
+    return game
+
+
+def mean_and_error(values: Iterable[float]) -> str:
+    found = list(values)
+    return f"{statistics.mean(found):.3f} ± {statistics.stdev(found) / len(found) ** 0.5:.3f}"
+
+
+def calibration(games: list[Game]) -> None:
+    """Hints of one game share its outcome, so the error is worked out game by game."""
+    click.echo("| chance given | hints | games | mean given | won |\n|---|---|---|---|---|")
+    for low, high in pairwise(BANDS):
+        given = [(g.outcome, [f for f in g.forecasts[1:] if low <= f < high]) for g in games]
+        given = [(outcome, found) for outcome, found in given if found]
+        if count := sum(len(found) for _, found in given):
+            mean = sum(sum(found) for _, found in given) / count
+            won = sum(outcome * len(found) for outcome, found in given) / count
+            error = sum(((outcome - won) * len(f)) ** 2 for outcome, f in given) ** 0.5 / count
+            band = f"{low:.0%} to {high:.0%}"
+            click.echo(
+                f"| {band} | {count} | {len(given)} | {mean:.2f} | {won:.2f} ± {error:.2f} |"
+            )
+
+
+@click.command(help=__doc__)
+@click.argument("name", type=click.Choice(GAMES))
+@click.option("--deals", type=click.IntRange(2), default=100)
+@click.option("--seed", default="benchmark")
+@click.option("--think", default=0.1)
+@click.option("--rule", multiple=True, type=click.Choice([option.name for option in OPTIONS]))
+@click.option("--stepwise", is_flag=True, help="Ask again after every move.")
+def main(
+    name: str, deals: int, seed: str, think: float, rule: tuple[str, ...], stepwise: bool
+) -> None:
+    warm_up()
+    rules, chances = frozenset(rule), (Random(f"{seed} {deal}") for deal in range(deals))
+    games = [
+        play_domingo(chance, rules, think)
+        if name == "domingo"
+        else play_solitaire(name, chance, rules, think, stepwise)
+        for chance in chances
+    ]
+    endings = [game.ending for game in games]
+    seconds = [each for game in games for each in game.seconds]
+    first = statistics.mean(game.forecasts[0] if game.forecasts else 0 for game in games)
+    moves = statistics.median([game.moves for game in games if game.outcome] or [0])
+    outcome = mean_and_error(game.outcome for game in games)
+    click.echo(f"{'score' if name == 'domingo' else 'won'} {outcome}, first forecast {first:.3f}")
+    click.echo(", ".join(f"{each} {endings.count(each)}" for each in sorted(set(endings))))
+    click.echo(
+        f"median moves {moves}; processor seconds a hint: mean {statistics.mean(seconds):.3f}, "
+        f"95th percentile {statistics.quantiles(seconds, n=20)[-1]:.3f}, most {max(seconds):.3f}"
+    )
+    if name != "domingo":
+        calibration(games)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""What a hint says."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from companion.rules import Line, Move, Placement, Tile
+
+
+@dataclass(frozen=True)
+class PlaceValue:
+    """A place for the drawn tile: cells for its values in order, in the grid's frame.
+
+    `helps` are the lines that gain most, numbered as in the 5×5 that the square is heading for.
+    `helped_cells` has each one's cells in the grid's frame, where they may lie outside it.
+    """
+
+    place: Placement
+    expected_score: float
+    helps: tuple[Line, ...]
+    helped_cells: tuple[tuple[tuple[int, int], ...], ...]
+    can_finish: bool
+    message: str
+
+    def to_json(self) -> dict[str, Any]:
+        helps = [
+            {"kind": line.kind, "number": line.number, "cells": [list(cell) for cell in cells]}
+            for line, cells in zip(self.helps, self.helped_cells, strict=True)
+        ]
+        return {
+            "place": [list(cell) for cell in self.place],
+            "expected_score": self.expected_score,
+            "helps": helps,
+            "can_finish": self.can_finish,
+            "message": self.message,
+        }
+
+
+@dataclass(frozen=True)
+class SquareHint:
+    """The best few places, best first. With none, `expected_score` is the final score."""
+
+    options: tuple[PlaceValue, ...]
+    expected_score: float
+    message: str
+
+    @property
+    def place(self) -> Placement | None:
+        return self.options[0].place if self.options else None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "place": [list(cell) for cell in self.place] if self.place else None,
+            "expected_score": self.expected_score,
+            "options": [option.to_json() for option in self.options],
+            "message": self.message,
+        }
+
+
+@dataclass(frozen=True)
+class Review:
+    """A placement beside the best one."""
+
+    chosen: PlaceValue
+    best: PlaceValue
+
+    @property
+    def cost(self) -> float:
+        """In points of the expected final score."""
+        return round(self.best.expected_score - self.chosen.expected_score, 2)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"chosen": self.chosen.to_json(), "best": self.best.to_json(), "cost": self.cost}
+
+
+@dataclass(frozen=True)
+class PickValue:
+    tile: Tile
+    expected_score: float
+
+    def to_json(self) -> dict[str, Any]:
+        return {"tile": list(self.tile), "expected_score": self.expected_score}
+
+
+@dataclass(frozen=True)
+class PickHint:
+    """`options` are in the order offered, and `index` is the one to take."""
+
+    index: int
+    options: tuple[PickValue, ...]
+    message: str
+
+    def to_json(self) -> dict[str, Any]:
+        options = [option.to_json() for option in self.options]
+        return {"index": self.index, "options": options, "message": self.message}
+
+
+@dataclass(frozen=True)
+class ColumnsHint:
+    """A plan up to the next turn-up or the win, its reason, and a sentence for each move.
+
+    "lost" is proved. No moves while "playing" means only that no way was found.
+    """
+
+    status: Literal["playing", "won", "lost"]
+    win_chance: float
+    message: str
+    moves: tuple[Move, ...] = ()
+    steps: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "status": self.status,
+            "moves": [move.to_json() for move in self.moves],
+            "win_chance": self.win_chance,
+            "message": self.message,
+            "steps": list(self.steps),
+        }
