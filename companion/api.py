@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     Source = Picture | dict[str, Any] | Position | Reading
 
 THINK = 0.5
-MAX_THINK = 600
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,8 @@ def read(
         if sets and isinstance(position, Square):
             position = replace(position, sets=sets)
         return Reading(position, problems(position, options))
-    return reader.read(_photo(source), game, options, sets or 1)
+    photo = _photo(source)
+    return reader.read(photo, game, options, sets or 1)
 
 
 def score(source: Source, *, rules: Iterable[str] = (), sets: int | None = None) -> Scored:
@@ -134,8 +134,8 @@ def hint(
     """
     from companion import advice
 
-    if not 0 <= think <= MAX_THINK:
-        raise ValueError(f"think must be from 0 to {MAX_THINK} seconds, not {think!r}")
+    if not think >= 0:  # nor nan
+        raise ValueError(f"think must be 0 seconds or more, not {think!r}")
     if drawn or rolls:
         game = game or "domingo"
     options = _options(rules, game)

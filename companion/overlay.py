@@ -171,7 +171,8 @@ def _diagram(position: Position) -> Mapping[Place, Outline]:
         rows = range(-2, len(position.grid) + 2)
         columns = range(-2, max(map(len, position.grid), default=0) + 2)
         step = 0.9 / max(len(rows), len(columns))
-        boxes = (((r, c), c + 2.5 - len(columns) / 2, r + 2.5) for r in rows for c in columns)
+        left, top = 2.5 - len(columns) / 2, 2.5 - len(rows) / 2 + 0.47 / step
+        boxes = (((r, c), left + c, top + r) for r in rows for c in columns)
         return _boxes(boxes, step, step)
     depth = max(8, 1 + max(map(len, position.columns)))
     boxes = (((k, n), k - 3.0, n + 0.8) for k in range(7) for n in range(depth))

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _TIPS = {
     "which-game": "Name it with --game.",
     "no-drawn-tile": "Name it with --drawn, as in --drawn 3-5.",
-    "needs-value": "For the drawn tile's blank, give --roll.",
+    "needs-value": "(--roll gives the drawn tile's; a cell's is typed in the grid.)",
 }
 
 

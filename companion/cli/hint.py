@@ -21,8 +21,8 @@ def _tile(text: str) -> Tile:
 
 
 def _seconds(text: str) -> float:
-    if not 0 <= (seconds := float(text)) <= api.MAX_THINK:  # a FloatRange lets nan through
-        raise ValueError(f"Give from 0 to {api.MAX_THINK} seconds.")
+    if not (seconds := float(text)) >= 0:  # a FloatRange lets nan through
+        raise ValueError("Give 0 seconds or more.")
     return seconds
 
 

@@ -9,7 +9,7 @@ import click
 
 from companion.api import Answer, Hinted, Scored
 from companion.reading.results import Pieces, Place, Reading
-from companion.rules import GAME_NAMES, Columns, Position, Square, tile_name
+from companion.rules import GAME_NAMES, Columns, Placement, Position, Square, tile_name
 
 if TYPE_CHECKING:
     from companion.advice import ColumnsHint, SquareHint
@@ -110,17 +110,24 @@ def _hint(hinted: Hinted) -> list[list[str]]:
 
 
 def _square_hint(reading: Reading, advice: SquareHint) -> list[list[str]]:
-    assert isinstance(reading.position, Square)
-    drawn = reading.position.drawn
-    to_lay = dict(zip(advice.place, drawn.values, strict=True)) if advice.place and drawn else {}
-    others = (f"{other.expected_score:.1f}  {other.message}" for other in advice.options[1:])
-    return [
-        _position(reading, to_lay),
+    square = reading.position
+    assert isinstance(square, Square)
+
+    def to_lay(place: Placement | None) -> dict[Place, int]:
+        return dict(zip(place, square.drawn.values, strict=True)) if place and square.drawn else {}
+
+    others = (
         [
-            click.style(advice.message, bold=True),
-            f"Expected final score: {advice.expected_score:.1f}",
-        ],
-        _listed("Next best:", others),
+            f"Or, for {other.expected_score:.1f}: {other.message}",
+            *position_lines(square, to_lay=to_lay(other.place)),
+        ]
+        for other in advice.options[1:]
+    )
+    expected = f"Expected final score: {advice.expected_score:.1f}"
+    return [
+        _position(reading, to_lay(advice.place)),
+        [click.style(advice.message, bold=True), expected],
+        *others,
     ]
 
 
