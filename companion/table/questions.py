@@ -1,0 +1,80 @@
+"""Questions stay open until they are answered, so their choices must keep up with the game."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion.reading.results import Choice, Question
+from companion.rules import Columns, Position, Rules, Square, problems
+from companion.table.state import Seat
+
+
+def worth_asking(asked: Iterable[Question], rules: Rules) -> tuple[Question, ...]:
+    """Without impossible or repeated choices, and without questions that leave no choice."""
+    kept = []
+    for question in asked:
+        faults = {c.position: len(problems(c.position, rules)) for c in question.choices}
+        fewest = min(faults.values(), default=0)
+        choices: dict[Position, Choice] = {}
+        for choice in question.choices:
+            # The guess is what the game holds meanwhile, so it can always be confirmed.
+            if faults[choice.position] == fewest or choice is question.choices[0]:
+                choices.setdefault(choice.position, choice)
+        if len(choices) > 1 or not question.choices:
+            kept.append(replace(question, choices=tuple(choices.values())))
+    return tuple(kept)
+
+
+def carried(old: Seat, new: Seat, rules: Rules) -> tuple[Question, ...]:
+    """The old seat's questions, with what has happened since done to each choice too."""
+    asked = []
+    for question in old.questions:
+        moved = [(c.label, _rebased(c.position, old, new)) for c in question.choices]
+        choices = tuple(Choice(label, position) for label, position in moved if position)
+        if choices or not question.choices:
+            asked.append(replace(question, choices=choices))
+    return worth_asking(asked, rules)
+
+
+def shifted(position: Columns, by: int) -> Columns | None:
+    """The columns moved to the right, if only empty ones drop off the side."""
+    columns = position.columns
+    if by and any(columns[-by:] if by > 0 else columns[:-by]):
+        return None
+    return replace(position, columns=columns[-by:] + columns[:-by])
+
+
+def shift_between(old: Columns, new: Columns) -> int | None:
+    shifts = sorted(range(-6, 7), key=abs)
+    return next((k for k in shifts if (s := shifted(old, k)) and s.columns == new.columns), None)
+
+
+def _rebased(choice: Position, old: Seat, new: Seat) -> Position | None:
+    if choice == old.position:
+        return new.position
+    if isinstance(choice, Square):
+        return _rebased_square(choice, old.square, new.square)
+    before, after = old.columns, new.columns
+    game = after.game if choice.game == before.game else choice.game
+    if (by := shift_between(before, choice)) is not None:
+        return shifted(replace(after, game=game), by)
+    if (by := shift_between(before, after)) is not None:
+        return shifted(replace(choice, game=game), by)
+    columns = []
+    for chosen, was, now in zip(choice.columns, before.columns, after.columns, strict=True):
+        stayed = max(n for n in range(len(was) + 1) if was[:n] == now[:n])
+        gone = was[stayed:]
+        if gone and chosen[-len(gone) :] != gone:
+            return None
+        columns.append(chosen[: len(chosen) - len(gone)] + now[stayed:])
+    return Columns(game, tuple(columns))
+
+
+def _rebased_square(choice: Square, before: Square, after: Square) -> Square | None:
+    """Once another tile is laid, the table has settled whatever was asked about a square."""
+    was, now = before.cells, after.cells
+    if was.keys() != now.keys():
+        return None
+    drawn = choice.drawn if after.drawn == before.drawn else after.drawn
+    if choice.cells == was and choice.tiles == before.tiles:
+        return replace(after, drawn=drawn)
+    return replace(choice, drawn=drawn) if was == now else None

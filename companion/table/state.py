@@ -1,0 +1,159 @@
+"""What is known of a game at one moment. Everything here is immutable."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from companion.reading.results import Doubt, Place, Question
+from companion.rules import Columns, Drawn, Position, Rules, Square, Tile
+
+MAX_PLAYERS = 8
+MAX_NAME = 24
+MAX_STEPS = 5000
+
+MODES = ("solo", "same-tile", "draft", "results")
+"""`results` only compares finished squares."""
+
+Tone = Literal["plain", "good", "warning"]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What is settled before the first move. A `sample` game counts in no statistics."""
+
+    mode: str = "solo"
+    rules: Rules = frozenset()
+    sets: int = 1
+    sample: bool = False
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A player's word against the camera's: `true` lies where `seen` was read.
+
+    In Domingo these are a cell's values, or with no place the drawn tile's names. In a solitaire
+    they are entries such as "3-4", or a column's counts of backs.
+    """
+
+    at: Place | None
+    true: int | str | None
+    seen: int | str | None
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A table that no legal play leads to, as the seat would be if it were taken."""
+
+    reason: str
+    seat: "Seat"
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One player's part of the table.
+
+    A Domingo grid is boxed in anew as it grows, so whatever must stay with a cell (fixes, doubts,
+    outlines on a photo) is kept in *table places*: a place in `position` plus `origin`.
+    """
+
+    position: Position
+    name: str = ""
+    origin: Place = (0, 0)
+    quarter_turns: int = 0
+    """How the last photo of a square had to be turned."""
+    moves: int = 0
+    """How many were followed. In Domingo they are the last of `position.tiles`, in order."""
+    waiting: tuple[Drawn, ...] = ()
+    """Tiles called or picked, to be laid after the drawn one."""
+    fixes: tuple[Fix, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    questions: tuple[Question, ...] = ()
+    offer: Offer | None = None
+
+    @property
+    def square(self) -> Square:
+        assert isinstance(self.position, Square)
+        return self.position
+
+    @property
+    def columns(self) -> Columns:
+        assert isinstance(self.position, Columns)
+        return self.position
+
+    def on_table(self, place: Place) -> Place:
+        return place[0] + self.origin[0], place[1] + self.origin[1]
+
+    def in_position(self, place: Place) -> Place:
+        return place[0] - self.origin[0], place[1] - self.origin[1]
+
+    def fixed(self, at: Place | None, true: int | str | None, seen: int | str | None) -> "Seat":
+        """With a correction remembered, and the doubt about its place gone."""
+        chained = [fix for fix in self.fixes if (fix.at, fix.true) == (at, seen)]
+        fix = Fix(at, true, chained[0].seen if chained else seen)
+        fixes = (*(other for other in self.fixes if other not in chained), fix)
+        doubts = tuple(doubt for doubt in self.doubts if doubt.at != at)
+        return replace(self, fixes=fixes[-100:], doubts=doubts)
+
+
+@dataclass(frozen=True)
+class Round:
+    """What several players share.
+
+    `turned` is every tile called or put in a line. In a draft, `order` is the markers' order and
+    `takers` has, for each tile of `line`, the seat that took it.
+    """
+
+    turned: tuple[Tile, ...] = ()
+    order: tuple[int, ...] = ()
+    line: tuple[Tile, ...] = ()
+    takers: tuple[int | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class State:
+    seats: tuple[Seat, ...]
+    round: Round = Round()
+    ended: bool = False
+    """By the players, before the rules would end it."""
+
+    @property
+    def game(self) -> str:
+        return self.seats[0].position.game
+
+
+@dataclass(frozen=True)
+class Step:
+    """One thing that can be undone, and the state that it led to."""
+
+    event: str
+    state: State
+
+
+@dataclass(frozen=True)
+class News:
+    """What the latest change came to, for every phone to show."""
+
+    lines: tuple[str, ...] = ()
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Game:
+    """A saved game at its current step. Those after `cursor` have been undone.
+
+    `version` counts changes. `touched` has the version at which the round last changed, and then
+    that of each seat.
+    """
+
+    id: str
+    setup: Setup
+    step: Step
+    started: int
+    cursor: int = 0
+    length: int = 1
+    version: int = 1
+    touched: tuple[int, ...] = ()
+    news: News = News()
+
+    @property
+    def state(self) -> State:
+        return self.step.state

@@ -1,0 +1,122 @@
+"""Games as rows: read and written inside one transaction."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from companion.rules import CompanionError, say
+from companion.table import outcome, stored
+from companion.table.fields import Field
+from companion.table.state import Game, News, Step
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def no_such_game() -> CompanionError:
+    return CompanionError("not-found", say("There is no such game. It may have been deleted."))
+
+
+@contextmanager
+def reading_rows() -> Iterator[None]:
+    try:
+        yield
+    except (CompanionError, ValueError, TypeError, LookupError) as error:
+        message = say("This saved game is damaged. It can be deleted on the History page.")
+        raise CompanionError("damaged", message) from error
+
+
+class Store:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def version(self, game_id: str) -> int | None:
+        row = self._db.execute("SELECT version FROM games WHERE id = ?", [game_id]).fetchone()
+        return row[0] if row else None
+
+    def game(self, game_id: str) -> Game:
+        row = self._db.execute(
+            "SELECT games.*, step FROM games LEFT JOIN steps ON steps.game = id AND number = cursor"
+            " WHERE id = ?",
+            [game_id],
+        ).fetchone()
+        if row is None:
+            raise no_such_game()
+        with reading_rows():
+            setup = stored.read_setup(Field(json.loads(row["setup"])))
+            tone, *lines = json.loads(row["news"])
+            return Game(
+                game_id,
+                setup,
+                stored.read_step(Field(json.loads(row["step"])), setup),
+                row["started"],
+                row["cursor"],
+                row["length"],
+                row["version"],
+                tuple(json.loads(row["touched"])),
+                News(tuple(stored.read_words(Field(line)) for line in lines), tone),
+            )
+
+    def steps(self, game: Game, first: int, last: int) -> list[Step]:
+        rows = self._db.execute(
+            "SELECT step FROM steps WHERE game = ? AND number BETWEEN ? AND ? ORDER BY number",
+            [game.id, first, last],
+        ).fetchall()
+        with reading_rows():
+            texts = [rows[n][0] for n in range(last - first + 1)]
+            return [stored.read_step(Field(json.loads(text)), game.setup) for text in texts]
+
+    def is_repeat(self, game_id: str, request: str) -> bool:
+        """Notes the request, and says whether it had been noted before."""
+        added = self._db.execute("INSERT OR IGNORE INTO requests VALUES (?, ?)", [game_id, request])
+        return not added.rowcount
+
+    def save(
+        self, game: Game, steps: Sequence[Step], first: int, updated: float | None = None
+    ) -> None:
+        """Write a game, and `steps` from number `first` on."""
+        status = outcome.status(game.setup, game.state)
+        results = outcome.results(game.setup, game.state)
+        row = {
+            "id": game.id,
+            "setup": _dump(stored.write_setup(game.setup)),
+            "started": game.started,
+            "updated": time.time() if updated is None else updated,
+            "cursor": game.cursor,
+            "length": game.length,
+            "version": game.version,
+            "touched": _dump(game.touched),
+            "news": _dump([game.news.tone, *map(stored.write_words, game.news.lines)]),
+            "game": game.state.game,
+            "status": status,
+            "sample": game.setup.sample,
+            "players": _dump([[each.name, each.score, each.place] for each in results]),
+        }
+        changes = ", ".join(f"{column} = excluded.{column}" for column in row if column != "id")
+        self._db.execute(
+            f"INSERT INTO games ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+            f" ON CONFLICT (id) DO UPDATE SET {changes}",
+            list(row.values()),
+        )
+        self._db.execute("DELETE FROM steps WHERE game = ? AND number >= ?", [game.id, game.length])
+        self._db.executemany(
+            "INSERT OR REPLACE INTO steps VALUES (?, ?, ?)",
+            [(game.id, n, _dump(stored.write_step(step))) for n, step in enumerate(steps, first)],
+        )
+        self._db.execute("DELETE FROM scores WHERE game = ?", [game.id])
+        if status == "finished" and not game.setup.sample:
+            rivals = len(results) > 1
+            self._db.executemany(
+                "INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?)",
+                [
+                    (game.id, k, game.started, r.name, r.score, r.place == 1 if rivals else None)
+                    for k, r in enumerate(results)
+                    if r.counts
+                ],
+            )
+
+    def delete(self, game_id: str) -> None:
+        self._db.execute("DELETE FROM games WHERE id = ?", [game_id])

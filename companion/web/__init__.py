@@ -1,0 +1,1 @@
+"""The page and its JSON routes. `companion.web.app.create_app` builds them."""

@@ -1,0 +1,63 @@
+"""Hints for a seat of a saved game, and a finished square's turns beside the hints."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from companion.rules import CompanionError, Drawn, Square, Tile, low_first, score
+from companion.table import Game, squares
+
+
+def hint(game: Game, index: int) -> dict[str, Any]:
+    from companion import advice
+
+    rules, now = game.setup.rules, game.state.round
+    seat = game.state.seats[index]
+    if not isinstance(seat.position, Square):
+        return advice.hint(seat.position, rules).to_json()
+    free = [place for place, taker in enumerate(now.takers) if taker is None]
+    if free and not seat.square.drawn and index not in now.takers:
+        offered = [now.line[place] for place in free]
+        pick = advice.pick_hint(
+            seat.square, offered, rules, _gone(now.turned, seat.square, offered)
+        )
+        return {"pick": free[pick.index], "message": pick.message}
+    later = [drawn.tile for drawn in squares.held(seat)[1:]]
+    return advice.hint(seat.square, rules, gone=_gone(now.turned, seat.square, later)).to_json()
+
+
+def _gone(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> list[Tile]:
+    """The tiles that have been turned, and that this square will never get."""
+    own = [laid.tile for laid in square.tiles or ()] + ([square.drawn.tile] if square.drawn else [])
+    gone = Counter(map(low_first, turned)) - Counter(map(low_first, own + within_reach))
+    return list(gone.elements())
+
+
+def review(game: Game, index: int) -> dict[str, Any]:
+    """The turns are taken from the square as it lies now, so they include every correction."""
+    seat, rules = game.state.seats[index], game.setup.rules
+    if not isinstance(seat.position, Square):
+        return {"name": seat.name, "score": 0, "turns": []}
+    count = len(seat.square.tiles or ())
+    turns = [_turn(game, seat.square, n) for n in range(max(count - seat.moves, 0), count)]
+    return {"name": seat.name, "score": score(seat.square, rules).total, "turns": turns}
+
+
+def _turn(game: Game, final: Square, number: int) -> dict[str, Any]:
+    from companion import advice
+
+    tiles, cells = final.tiles or (), final.cells
+    laid = tiles[number]
+    later = {cell for each in tiles[number:] for cell in each.at}
+    earlier = {cell: value for cell, value in cells.items() if cell not in later}
+    values = cells.get(laid.at[0], 0), cells.get(laid.at[1], 0)
+    before = Square.from_cells(earlier, tiles[:number], Drawn(laid.tile, values), final.sets)
+    top, left = map(min, zip(*earlier or [(0, 0)], strict=True))
+    first, second = ((row - top, column - left) for row, column in laid.at)
+    turn = {"number": number + 1, "position": before.to_json()}
+    seen = game.state.round.turned[: (number + 1) * len(game.state.seats)]
+    gone = _gone(seen, before, []) if game.setup.mode == "draft" else []
+    try:
+        return turn | advice.review(before, (first, second), game.setup.rules, gone=gone).to_json()
+    except CompanionError:
+        return turn | {"chosen": {"place": [first, second]}, "best": None, "cost": None}

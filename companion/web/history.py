@@ -1,0 +1,79 @@
+"""The JSON routes of saved games."""
+
+from flask import Blueprint, Response, jsonify, make_response, request
+
+from companion.rules import GAME_NAMES, Square, score
+from companion.table import archive, history
+from companion.web import inputs
+from companion.web.services import services
+
+blueprint = Blueprint("history", __name__, url_prefix="/api")
+
+MAX_IMPORT_BYTES = 32_000_000
+"""The page sends a larger export in several parts."""
+
+
+@blueprint.get("/games")
+def listing() -> Response:
+    page = inputs.query("page").otherwise(0).whole(0, 10**6)
+    with services().table.database.transaction() as db:
+        found = history.listing(db, page, playing="playing" in request.args)
+    return jsonify(found | {"titles": GAME_NAMES})
+
+
+@blueprint.get("/statistics")
+def statistics() -> Response:
+    with services().table.database.transaction() as db:
+        return jsonify(history.statistics(db) | {"titles": GAME_NAMES})
+
+
+@blueprint.get("/games/<game_id>/steps")
+def steps(game_id: str) -> Response:
+    table = services().table
+    game = table.game(game_id)
+    return jsonify(
+        steps=[
+            {
+                "event": step.event,
+                "seats": [
+                    {"name": seat.name, "position": seat.position.to_json()}
+                    | (
+                        {"score": score(seat.position, game.setup.rules).total}
+                        if isinstance(seat.position, Square)
+                        else {}
+                    )
+                    for seat in step.state.seats
+                ],
+            }
+            for step in table.steps(game)
+        ]
+    )
+
+
+@blueprint.delete("/games/<game_id>")
+def delete(game_id: str) -> Response:
+    shared = services()
+    shared.table.delete(game_id)
+    for seat in shared.photos.held(game_id):
+        shared.photos.forget(game_id, seat)
+    return make_response("", 204)
+
+
+@blueprint.get("/export")
+@blueprint.get("/games/<game_id>/export")
+def export(game_id: str | None = None) -> Response:
+    pieces = archive.export(services().table.database, game_id)
+    response = Response(pieces, mimetype="application/json")
+    name = f"domino-game-{game_id}.json" if game_id else "domino-games.json"
+    response.headers.set("Content-Disposition", "attachment", filename=name)
+    return response
+
+
+@blueprint.post("/import")
+def restore() -> Response:
+    return jsonify(archive.restore(services().table.database, inputs.body(MAX_IMPORT_BYTES)))
+
+
+@blueprint.post("/set-aside")
+def set_aside() -> Response:
+    return jsonify(moved_to=str(services().table.database.set_aside()))

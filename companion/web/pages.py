@@ -1,0 +1,45 @@
+"""The pages. Each is a frame that its script fills from the JSON routes."""
+
+from flask import Blueprint, abort, render_template, request
+
+from companion.rules import GAME_NAMES, HANDS, OPTIONS
+from companion.table.state import MAX_NAME, MAX_PLAYERS
+from companion.web.services import services
+
+blueprint = Blueprint("pages", __name__)
+
+
+@blueprint.app_context_processor
+def _constants() -> dict[str, object]:
+    return {"GAME_NAMES": GAME_NAMES, "OPTIONS": OPTIONS}
+
+
+@blueprint.get("/")
+def home() -> str:
+    return render_template("home.html")
+
+
+@blueprint.get("/new")
+def new() -> str:
+    chosen = request.args.get("game", "")
+    game = chosen if chosen in GAME_NAMES else "domingo"
+    return render_template("new.html", game=game, most_players=MAX_PLAYERS, longest_name=MAX_NAME)
+
+
+@blueprint.get("/games/<game_id>")
+@blueprint.get("/games/<game_id>/<any(replay, review):page>")
+def game(game_id: str, page: str = "game") -> str:
+    name = services().table.game(game_id).state.game
+    return render_template(f"{page}.html", game_id=game_id, game=name)
+
+
+@blueprint.get("/history")
+def history() -> str:
+    return render_template("history.html")
+
+
+@blueprint.get("/rules/<game>")
+def rules(game: str) -> str:
+    if game not in GAME_NAMES:
+        abort(404)
+    return render_template(f"rules/{game}.html", game=game, hands=HANDS)

@@ -1,0 +1,64 @@
+"""Bringing a phone in: the QR code, and what happens when it is scanned."""
+
+from urllib.parse import urlsplit
+
+import segno
+from flask import Blueprint, Response, jsonify, redirect, render_template, request, url_for
+from werkzeug import Response as BaseResponse
+
+from companion.rules.errors import CompanionError
+from companion.rules.messages import say
+from companion.web.guard import from_laptop, unpaired
+from companion.web.language import A_YEAR
+from companion.web.pairing import COOKIE, Pairing
+from companion.web.services import services
+
+blueprint = Blueprint("phones", __name__)
+
+
+@blueprint.get("/pair/<token>")
+def pair(token: str) -> BaseResponse:
+    """Exchange the token for a cookie, so that it does not stay in the address bar."""
+    pairing = services().pairing
+    if not pairing or not pairing.accepts(token):
+        raise unpaired()
+    response = redirect(url_for("pages.home"))
+    response.set_cookie(COOKIE, token, max_age=A_YEAR, httponly=True, samesite="Lax")
+    return response
+
+
+@blueprint.get("/phones")
+def page() -> str:
+    return render_template("phones.html")
+
+
+@blueprint.get("/api/pairing")
+def status() -> Response:
+    return jsonify(phone_seen=_laptops_pairing().phone_seen)
+
+
+@blueprint.delete("/api/pairing")
+def reset() -> Response:
+    _laptops_pairing().reset()
+    return status()
+
+
+@blueprint.app_template_global()
+def invitations() -> list[dict[str, str]] | None:
+    """A link and its QR code for each network. None unless this is the laptop, with --phone."""
+    pairing = services().pairing
+    if not pairing or not from_laptop():
+        return None
+    port = urlsplit(request.host_url).port or (443 if request.is_secure else 80)
+    return [
+        {"link": link, "code": segno.make_qr(link).svg_data_uri(scale=6, light="white")}
+        for link in pairing.links(request.scheme, port)
+    ]
+
+
+def _laptops_pairing() -> Pairing:
+    pairing = services().pairing
+    if not pairing or not from_laptop():
+        message = say("This is done on the laptop, once it has been started for phones.")
+        raise CompanionError("laptop-only", message)
+    return pairing

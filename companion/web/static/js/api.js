@@ -1,0 +1,97 @@
+// Asking the laptop. A request is repeated until it is answered; its id makes it count once.
+import { $, t } from "./dom.js";
+import { clearToast, progress, toast } from "./sheet.js";
+
+const RETRY_MS = 3000;
+
+/** The laptop's own refusal, with its `code` and a message for the player. */
+export class Refusal extends Error {
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** `crypto.randomUUID` needs https. */
+export const requestId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function send(method, url, body, { onProgress, timeout = 30000 }) {
+  return new Promise((resolve) => {
+    const xhr = new XMLHttpRequest();
+    const isFile = body instanceof Blob;
+    xhr.open(method, url);
+    xhr.responseType = "json";
+    xhr.timeout = isFile ? 180000 : timeout;
+    if (onProgress) {
+      xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+      xhr.upload.onload = () => onProgress(1);
+    }
+    xhr.onloadend = () => resolve(xhr);
+    if (body && !isFile) xhr.setRequestHeader("Content-Type", "application/json");
+    xhr.send(body && !isFile ? JSON.stringify(body) : body);
+  });
+}
+
+function untilRetry() {
+  $("unreachable").hidden = false;
+  return new Promise((resolve) => {
+    const retry = $("unreachable").querySelector("button");
+    const done = () => {
+      retry.removeEventListener("click", done);
+      resolve();
+    };
+    retry.addEventListener("click", done);
+    setTimeout(done, RETRY_MS);
+  });
+}
+
+/** Gives the answer's JSON (null for none), or throws a Refusal. `body` is an object or a Blob. */
+export async function request(method, url, body = null, options = {}) {
+  let xhr = await send(method, url, body, options);
+  while (!xhr.status) {
+    await untilRetry();
+    xhr = await send(method, url, body, options);
+  }
+  $("unreachable").hidden = true;
+  if (xhr.status < 400) return xhr.response;
+  throw new Refusal(xhr.response?.error ?? { message: t("The request was not understood.") });
+}
+
+/** Do one thing at a time, with the page held still. A refusal is shown, and gives undefined. */
+export async function busy(work) {
+  const main = document.querySelector("main");
+  if (main.getAttribute("aria-busy") === "true") return undefined;
+  main.setAttribute("aria-busy", "true");
+  clearToast();
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    toast(error.message);
+    return undefined;
+  } finally {
+    main.removeAttribute("aria-busy");
+    progress(null);
+  }
+}
+
+/** Call `ask` again and again while the page is in view, and at once when it comes back. */
+export async function keepAsking(ms, ask) {
+  let wake = () => {};
+  document.addEventListener("visibilitychange", () => wake());
+  for (;;) {
+    try {
+      if (!document.hidden) await ask();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      toast(error.message);
+      if (["not-found", "unpaired"].includes(error.code)) return;
+    }
+    await new Promise((resolve) => {
+      wake = resolve;
+      setTimeout(resolve, ms);
+    });
+  }
+}

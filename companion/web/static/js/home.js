@@ -1,0 +1,40 @@
+// The home page: a photo becomes a game.
+import { busy, keepAsking, request, requestId } from "./api.js";
+import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
+import { $, h, show, t } from "./dom.js";
+import { gameLink } from "./listing.js";
+import { progress } from "./sheet.js";
+
+const MOST_SHOWN = 3;
+
+const chosen = () => document.querySelector("[name=game]:checked").value;
+const address = () => "/api/games/from-photo?game=" + chosen() + "&request=" + requestId();
+const open = ({ id }) => location.assign("/games/" + id);
+const start = async (file) => open(await sendPhoto(address(), file));
+
+function followChoice() {
+  const game = chosen();
+  $("promise").textContent =
+    game === "domingo" ? t("Photograph the square, get the score") : t("Photograph the columns, get a hint");
+  $("sample").hidden = !["domingo", "patience"].includes(game);
+  $("new").href = "/new?game=" + game;
+  $("rules").href = "/rules/" + game;
+}
+
+$("take").onclick = () => takePhoto(start);
+$("choose").onclick = () => choosePhoto(start);
+$("sample").onclick = () =>
+  busy(async () => {
+    progress(t("Reading the photo…"));
+    open(await request("POST", address() + "&sample"));
+  });
+document.querySelector(".games").onchange = followChoice;
+addEventListener("pageshow", followChoice);
+followChoice();
+
+keepAsking(1500, async () => {
+  const { games, titles } = await request("GET", "/api/games?playing");
+  const links = games.filter(({ sample }) => !sample).slice(0, MOST_SHOWN).map((game) => gameLink(game, titles));
+  $("playing").hidden = !links.length;
+  show($("playing"), h("h2", null, t("Join or continue")), h("div", { class: "list" }, links));
+});

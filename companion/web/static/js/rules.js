@@ -1,0 +1,15 @@
+// The pictures of the rules pages.
+import { drawPosition } from "./board.js";
+import { h } from "./dom.js";
+import { halfPicture } from "./pieces.js";
+
+for (const felt of document.querySelectorAll("[data-position]")) {
+  const [position, move] = [felt.dataset.position, felt.dataset.move].map((text) => JSON.parse(text));
+  felt.append(drawPosition(position, { move, size: position.grid ? 56 : 34 }));
+}
+
+for (const cell of document.querySelectorAll("[data-values]")) {
+  const values = [...cell.dataset.values].map(Number);
+  const described = { class: "example", role: "img", "aria-label": values.join(" ") };
+  cell.append(h("span", described, values.map((value) => halfPicture(value, 22))));
+}

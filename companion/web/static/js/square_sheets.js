@@ -1,0 +1,88 @@
+// Correcting a Domingo square: tap a cell, then tap what is really there.
+import { doubtAt, filledCells, tileAt, valueAt } from "./board.js";
+import { button, buttons, grow, h, row, t } from "./dom.js";
+import { crop } from "./overlay.js";
+import { diceRow, pipsRow, tileGrid } from "./pickers.js";
+import { among, diePicture, halfPicture } from "./pieces.js";
+import { openSheet } from "./sheet.js";
+import { act, table } from "./table.js";
+
+const beside = ([row, column]) => [
+  { at: [row, column + 1], sign: "→", name: t("right") },
+  { at: [row + 1, column], sign: "↓", name: t("below") },
+  { at: [row, column - 1], sign: "←", name: t("left") },
+  { at: [row - 1, column], sign: "↑", name: t("above") },
+];
+
+const heading = (text) => h("h3", null, text);
+
+export function correctCell(at, way = 0) {
+  const { position, photo, doubts, offer } = table.seat;
+  const [value, laid, doubt] = [valueAt(position, at), tileAt(position, at), doubtAt(doubts, at)];
+  const takesDie = value !== null && (!laid || laid.tile[among([laid.at[0]], at) ? 0 : 1] === 0);
+  const set = (value, die) => act({ type: "cell", at, value, die, correcting: true });
+  const roll = takesDie && (() => act({ type: "roll", at, correcting: true }));
+  const dice = [heading(laid || value === null ? t("A die on a blank") : t("A die")), diceRow((n) => set(n, true), roll)];
+  const pips = [heading(t("Pips on the tile")), pipsRow((n) => set(n, false))];
+  const likely = (candidate) =>
+    candidate === null
+      ? button(t("Empty"), () => set(null))
+      : button((takesDie && candidate ? diePicture : halfPicture)(candidate, 40), () => set(candidate, takesDie), {
+          "aria-label": t("It is {value}", { value: candidate }),
+        });
+  const picture = !offer && crop(photo, at);
+  openSheet(
+    t("Row {row}, column {column}", { row: at[0] + 1, column: at[1] + 1 }),
+    (picture || doubt) && row(picture, grow(doubt?.message ?? t("Tap what is really there."))),
+    doubt &&
+      buttons(
+        button(t("It is right"), () => act({ type: "confirm", at }), { class: "primary" }),
+        doubt.candidates.filter((each) => each !== value && typeof each !== "string").slice(0, 3).map(likely),
+      ),
+    value === null && missingPieces(at, way),
+    takesDie ? [dice, laid && pips] : [pips, dice],
+    value !== null && tileChanges(at, laid),
+  );
+}
+
+function missingPieces(at, way) {
+  const { position, room, stock } = table.seat;
+  const inside = ([row, column]) => position.grid[row]?.[column] === null;
+  const partners = beside(at)
+    .filter((other) => inside(other.at) || (valueAt(position, other.at) === null && among(room.flat(), other.at)))
+    .sort((a, b) => inside(b.at) - inside(a.at));
+  const partner = partners[way];
+  const loose = filledCells(position).filter((cell) => !tileAt(position, cell));
+  const other = (each, k) => button(each.sign + " " + each.name, () => correctCell(at, k), { "aria-pressed": String(k === way) });
+  return [
+    loose.length === 1 && button(t("The starting cell is here"), () => act({ type: "move-start", at })),
+    partner && [
+      heading(t("A missing tile: its upper half is this cell, its lower half the cell {where}", { where: partner.name })),
+      partners.length > 1 && buttons(partners.map(other)),
+      tileGrid((tile) => act({ type: "add-tile", tile, at: [at, partner.at] }), { stock, oriented: true }),
+    ],
+  ];
+}
+
+function tileChanges(at, laid) {
+  const others = beside(at).filter((other) => valueAt(table.seat.position, other.at) !== null && !among(laid?.at, other.at));
+  const join = (other) => button(other.sign + " " + other.name, () => act({ type: "join", at: [at, other.at] }));
+  return [
+    others.length > 0 && [heading(t("It makes one tile with the cell")), buttons(others.map(join))],
+    buttons(
+      laid && button(t("Turn the tile round"), () => act({ type: "turn-tile", at })),
+      laid
+        ? button(t("Remove the tile"), () => act({ type: "remove-tile", at }), { class: "danger" })
+        : button(t("Nothing lies here"), () => act({ type: "cell", at, value: null }), { class: "danger" }),
+    ),
+  ];
+}
+
+export function chooseDrawn() {
+  const { stock, position } = table.seat;
+  openSheet(
+    t("Which tile did you draw?"),
+    tileGrid((tile) => act({ type: "draw", tile }), { stock }),
+    position.drawn && button(t("No tile is drawn"), () => act({ type: "put-back" })),
+  );
+}

@@ -1,0 +1,83 @@
+"""A reader that answers with what it is told, and small ways to talk to the app."""
+
+import json
+from itertools import count
+
+import cv2
+import numpy as np
+
+from companion import samples
+from companion.reading.results import Pieces, Reading
+from companion.rules import Columns, problems
+
+PICTURE = cv2.imencode(".jpg", np.full((300, 400, 3), 120, np.uint8))[1].tobytes()
+TRUTH = json.loads((samples.FOLDER / "truth.json").read_text())
+_REQUESTS = count()
+
+
+def outlines_of(position):
+    """Every place of a position, and those around it, on a regular lattice."""
+    if isinstance(position, Columns):
+        places = [
+            (k, n) for k, column in enumerate(position.columns) for n in range(len(column) + 1)
+        ]
+        corners = {(k, n): (0.1 + k / 9, 0.05 + n / 16) for k, n in places}
+    else:
+        around = range(-2, 7)
+        corners = {(r, c): (0.3 + c / 12, 0.3 + r / 12) for r in around for c in around}
+    return {
+        place: ((x, y), (x + 0.06, y), (x + 0.06, y + 0.06), (x, y + 0.06))
+        for place, (x, y) in corners.items()
+    }
+
+
+def reading_of(position, **more):
+    return Reading(position, problems(position), outlines=outlines_of(position), **more)
+
+
+class FakeReader:
+    def __init__(self):
+        self.reading = None
+        self.pieces = Pieces((), True)
+        self.asked = []
+
+    def will_read(self, position, **more):
+        self.reading = reading_of(position, **more)
+
+    def read(self, photo, game, rules, sets):
+        self.asked.append({"size": photo.size, "game": game, "rules": rules, "sets": sets})
+        return self.reading
+
+    def see(self, photo):
+        return self.pieces
+
+    def warm_up(self):
+        pass
+
+
+class Phone:
+    """One game, through a Flask test client."""
+
+    def __init__(self, client, **settings):
+        self.client = client
+        self.view = self._checked(client.post("/api/games", json={"game": "domingo"} | settings))
+        self.url = f"/api/games/{self.view['id']}"
+
+    def _checked(self, response):
+        assert response.status_code == 200, response.json
+        return response.json
+
+    def ask(self, type, **fields):
+        action = {"type": type, "request": str(next(_REQUESTS)), "version": self.view["version"]}
+        return self.client.post(f"{self.url}/actions", json=action | fields)
+
+    def act(self, type, **fields):
+        self.view = self._checked(self.ask(type, **fields))
+        return self.view
+
+    def photograph(self, seat=0, picture=PICTURE):
+        self.view = self._checked(self.client.post(f"{self.url}/seats/{seat}/photo", data=picture))
+        return self.view
+
+    def get(self, path=""):
+        return self._checked(self.client.get(self.url + path))
