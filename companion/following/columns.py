@@ -1,0 +1,265 @@
+"""Following a solitaire, laid flat or stacked."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from companion.following.column_fit import ColumnFit
+from companion.following.column_stories import Story, stories
+from companion.following.sightings import Event, Sighting
+from companion.following.tracker import CLEAR, ENOUGH, unchanged, unclear
+from companion.reading.columns import (
+    RIGHTWARDS,
+    SeenColumns,
+    column_outlines,
+    find_columns,
+    numbering_question,
+    stacks_question,
+)
+from companion.reading.flat_layout import bearings, flat_layout
+from companion.reading.lanes import Layout
+from companion.reading.results import Choice, Question, Reading
+from companion.reading.stack_layout import looks_stacked, stack_layout
+from companion.rules import (
+    FACE_DOWN,
+    Columns,
+    Move,
+    Position,
+    Rules,
+    low_first,
+    problems,
+    say,
+    solitaire,
+    tile_name,
+    tile_of,
+)
+from companion.vision.frames import Array
+from companion.vision.survey import Survey
+
+_TOUCHED_MISFIT, _ALL_MISFIT = 6.0, 16.0
+"""What may stay unexplained: in a column that a move touched, and over the whole table."""
+_MISREAD = 5.0
+_NOT_TOLD = 9.0
+"""How far behind the best a story is taken to be in a frame that did not put it forward."""
+
+
+def _move_message(position: Columns, move: Move) -> str:
+    tile = position.columns[move.source][-1]
+    return say(
+        "The {tile} went from column {source} to column {target}.",
+        tile=tile,
+        source=move.source + 1,
+        target=move.target + 1,
+    )
+
+
+def _event(story: Story) -> Event:
+    if story.objection:
+        source, target = story.moves[0].to_json()
+        message = say(
+            "That move is not allowed. {reason} Put the tile back from column {target} to column "
+            "{source}.",
+            reason=story.objection,
+            source=source,
+            target=target,
+        )
+        return Event("illegal", message)
+    if story.taken_back:
+        return Event("taken-back", say("The last move was taken back."))
+    if not story.moves:
+        return unchanged()
+    message: str = _move_message(story.positions[-2], story.moves[-1])
+    if len(story.moves) > 1:
+        message = say("{count} moves were made. {last}", count=len(story.moves), last=message)
+    return Event("moved", message)
+
+
+class ColumnsTracker:
+    def __init__(self, game: str, rules: Rules, side: str | None) -> None:
+        self.frames: Array = np.zeros((0, 2, 3))
+        self._game, self._rules, self._side = game, rules, side
+        self._history: list[Columns] = []
+        self._layout: Layout | None = None
+        self._pool: list[dict[Columns, float]] = []
+
+    @property
+    def position(self) -> Columns | None:
+        return self._history[-1] if self._history else None
+
+    def adopt(self, position: Position) -> None:
+        assert isinstance(position, Columns)
+        if position != self.position:
+            self._history = [position]
+
+    def forget_frames(self) -> None:
+        self._pool.clear()
+
+    def judge(self, survey: Survey, last: bool) -> Sighting:
+        if self.position is None:
+            return self._start(survey, last)
+        unseen = solitaire.unseen(self.position)
+        fitters = [
+            ColumnFit(each, self._game, unseen) for each in self._layouts(survey) if each.lanes
+        ]
+        if not fitters:
+            return unclear(last)
+        tellings = [(stories(self._history, fitter, self._rules), fitter) for fitter in fitters]
+        told, fitter = min(tellings, key=lambda telling: telling[0][0].cost)
+        if any(slot.hand > 0.5 for lane in fitter.layout.lanes for slot in lane.slots):
+            return Sighting(Event("hand", say("Waiting for the hand to leave the table.")))
+        best, *rivals = self._pooled(told)
+        if not self._explains(best):
+            return self._catch_up(survey, last)
+        if down := [k for k, c in enumerate(best.end.columns) if c[-1:] == (FACE_DOWN,)]:
+            message = say("Turn up the free tile of column {column}.", column=down[0] + 1)
+            return Sighting(Event("unclear", message), settled=last)
+        if best.end != self.position:
+            if not last and any(rival.cost < best.cost + CLEAR for rival in rivals):
+                return unclear(last)
+            if close := [rival for rival in rivals if rival.cost < best.cost + ENOUGH]:
+                return self._ask([best, *close])
+        if best.objection:
+            return Sighting(_event(best))
+        return self._commit(survey, best, fitter)
+
+    def _layouts(self, survey: Survey) -> Iterator[Layout]:
+        known = self._layout
+        rightwards = (
+            known.rightwards if known else np.array(RIGHTWARDS[self._side or "bottom"]) + 0.01
+        )
+        if known.stacked if known else self._game != "patience" and looks_stacked(survey):
+            yield stack_layout(survey, rightwards)
+            if known is None:
+                yield stack_layout(survey, -rightwards)
+        else:
+            found = bearings(survey)
+            alike = [each for each in found if known and each.rightwards @ rightwards > 0.75]
+            yield from (flat_layout(survey, bearing) for bearing in alike or found[:2])
+
+    def _pooled(self, told: list[Story]) -> list[Story]:
+        self._pool.append({story.end: story.cost - told[0].cost for story in told})
+        costs = (
+            float(np.mean([frame.get(s.end, _NOT_TOLD) for frame in self._pool])) for s in told
+        )
+        pooled = (replace(story, cost=cost) for story, cost in zip(told, costs, strict=True))
+        return sorted(pooled, key=lambda story: story.cost)
+
+    def _explains(self, story: Story) -> bool:
+        assert self.position is not None
+        pairs = zip(self.position.columns, story.end.columns, story.fit.misfits, strict=True)
+        touched = [misfit for before, after, misfit in pairs if before != after]
+        return max(touched, default=0) < _TOUCHED_MISFIT and sum(story.fit.misfits) < (
+            _ALL_MISFIT if touched else _TOUCHED_MISFIT
+        )
+
+    def _ask(self, close: list[Story]) -> Sighting:
+        def label(story: Story) -> str:
+            new = {c[-1] for c in story.end.columns if c} - {
+                e for c in self._history[-1].columns for e in c
+            }
+            if story.moves and new:
+                return say(
+                    "{move} The {tile} was turned up.", move=_event(story).message, tile=min(new)
+                )
+            return _event(story).message
+
+        choices = tuple(Choice(label(story), story.end) for story in close if not story.objection)
+        if len(choices) < 2:
+            return unclear(last=True)
+        message = say("Two moves would look the same. Which was made?")
+        return Sighting(
+            Event("asked", message), questions=(Question("which-move", message, choices),)
+        )
+
+    def _commit(self, survey: Survey, story: Story, fitter: ColumnFit) -> Sighting:
+        event, steps = _event(story), story.positions[1:]
+        if story.taken_back:
+            del self._history[-story.taken_back :]
+            steps = (story.end,)
+        elif not story.moves and story.end != self.position:
+            event, steps = Event("moved", say("The free tiles were read.")), (story.end,)
+            self._history[-1] = story.end
+        else:
+            self._history[-1:] = story.positions
+        return Sighting(event, self._reading(survey, fitter.layout, story.fit.numbers), steps)
+
+    def _reading(self, survey: Survey, layout: Layout, numbers: tuple[int, ...]) -> Reading:
+        position, self._layout = self._history[-1], layout
+        lanes = zip(layout.lanes, numbers, strict=True)
+        slots = [slot for lane, k in lanes for slot in lane.slots[: len(position.columns[k])]]
+        self.frames = np.array([slot.frames for slot in slots]).reshape(-1, 2, 3)
+        outlines = column_outlines(survey, layout, numbers, position)
+        return Reading(position, problems(position, self._rules), outlines=outlines)
+
+    def _read_afresh(self, survey: Survey, margin: float) -> SeenColumns | None:
+        """The table by itself, if it is legal and beats its rivals by `margin`."""
+        seen = next(iter(find_columns(survey, [self._game], self._side)), None)
+        if seen is None or problems(seen.position(), self._rules):
+            return None
+        best, *rivals = seen.guesses
+        named = [[list(map(seen.named, lane)) for lane in guess.lanes] for guess in seen.guesses]
+        close = any(
+            r.cost < best.cost + margin and n != named[0]
+            for r, n in zip(rivals, named[1:], strict=True)
+        )
+        return None if close else seen
+
+    def _start(self, survey: Survey, last: bool) -> Sighting:
+        seen = self._read_afresh(survey, ENOUGH / 2 if last else CLEAR)
+        if seen is None or (seen.layout.stacked and not all(seen.position().columns)):
+            message = say("Deal the seven columns in full view, and turn up each free tile.")
+            return Sighting(Event("waiting", message), settled=last)
+        position, questions = seen.position(), list[Question]()
+        if seen.layout.stacked:
+            tops = zip(solitaire.opening(self._game).columns, position.columns, strict=True)
+            dealt = Columns(self._game, tuple((*pile[:-1], column[-1]) for pile, column in tops))
+            position, questions = dealt, [stacks_question()] * (dealt != position)
+        elif len(seen.numberings) > 1:
+            questions = [numbering_question([seen.position(n) for n in seen.numberings[:4]])]
+        self._history = [position]
+        reading = self._reading(survey, seen.layout, seen.numberings[0])
+        event = Event("started", say("The game is being followed."))
+        return Sighting(event, reading, (position,), tuple(questions))
+
+    def _catch_up(self, survey: Survey, last: bool) -> Sighting:
+        """No short run explains the table. A flat one can be read afresh."""
+        assert self.position is not None
+        if not last or self._layout is None:
+            return unclear(last)
+        if self._layout.stacked:
+            mended = self._mended_top(survey, self.position)
+            return mended or unclear(last)
+        seen = self._read_afresh(survey, CLEAR)
+        if seen is None or seen.layout.rightwards @ self._layout.rightwards < 0.75:
+            return unclear(last)
+        if (position := seen.position()) == self.position:
+            return Sighting(unchanged(), self._reading(survey, seen.layout, seen.numberings[0]))
+        self._history.append(position)
+        event = Event("moved", say("Some moves were missed. The game goes on from the table."))
+        return Sighting(event, self._reading(survey, seen.layout, seen.numberings[0]), (position,))
+
+    def _mended_top(self, survey: Survey, position: Columns) -> Sighting | None:
+        """One top that now clearly shows other pips on one half was misread when it came up."""
+        layout, unseen = next(self._layouts(survey)), solitaire.unseen(position)
+        if not layout.lanes:
+            return None
+        fitter = ColumnFit(layout, self._game, unseen)
+        fit = fitter.fit(position.columns)
+        wrong = [k for k, misfit in enumerate(fit.misfits) if misfit > _MISREAD]
+        if len(wrong) != 1 or wrong[0] not in fit.numbers or not position.columns[wrong[0]]:
+            return None
+        was = position.columns[wrong[0]][-1]
+        cost, now = fitter.turned_up(fit.numbers.index(wrong[0]), 0)[0]
+        old, new = tile_of(was), tile_of(now)
+        if cost > 0.1 or old is None or new is None or not set(old) & set(new):
+            return None
+        self._history = [
+            replace(p, columns=tuple(tuple(now if e == was else e for e in c) for c in p.columns))
+            for p in self._history
+        ]
+        message = say(
+            "The {old} turns out to be the {new}.", old=was, new=tile_name(low_first(new))
+        )
+        reading = self._reading(survey, layout, fit.numbers)
+        return Sighting(Event("moved", message), reading, (reading.position,))

@@ -1,0 +1,109 @@
+"""The game as known, kept up with the table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from companion.following.columns import ColumnsTracker
+from companion.following.sightings import Event, Sighting
+from companion.following.squares import SquareTracker
+from companion.following.tracker import Tracker
+from companion.reading import retake
+from companion.reading.known_sets import KnownSet
+from companion.reading.results import Reading
+from companion.rules import CompanionError, Position, Rules, problems, say
+from companion.vision import classes
+from companion.vision import frames as fr
+from companion.vision.finder import Box
+from companion.vision.photo import Photo
+from companion.vision.survey import Survey
+
+MOST_LOOKS = 3
+"""Frames of one still table that are pooled before a close call is made, or given up."""
+_MARGIN = 5.5
+"""How far around a solitaire, in halves, a move or a bump is looked for."""
+
+
+class Follower:
+    """`side` is where the player sits in the picture: "bottom", "top", "left" or "right"."""
+
+    def __init__(
+        self,
+        game: str,
+        rules: Rules = frozenset(),
+        *,
+        position: Position | None = None,
+        sets: int = 1,
+        side: str | None = None,
+        known_set: KnownSet | None = None,
+    ) -> None:
+        self._game, self._rules = game, rules
+        self._tracker: Tracker = (
+            SquareTracker(rules, sets) if game == "domingo" else ColumnsTracker(game, rules, side)
+        )
+        self._adapter = known_set.adapter if known_set else None
+        self._reading: Reading | None = None
+        self._picture_size: tuple[int, int] | None = None
+        self._looks, self._lost = 0, True
+        if position is not None:
+            self.adopt(position)
+
+    @property
+    def position(self) -> Position | None:
+        return self._tracker.position
+
+    def adopt(self, position: Position) -> None:
+        """Take the player's word for the game: a correction, an undo or an answer."""
+        self._tracker.adopt(position)
+        self._reading = Reading(position, problems(position, self._rules))
+        self.disturb()
+
+    def disturb(self) -> None:
+        """The picture has moved, so that earlier frames say nothing of the next."""
+        self._looks = 0
+        self._tracker.forget_frames()
+
+    def look(self, photo: Photo) -> Sighting:
+        """Judge a still view. While the answer is not `settled`, another frame may change it."""
+        if photo.size != self._picture_size:
+            self._picture_size, self._lost = photo.size, True
+        self._looks += 1
+        survey = self._survey(photo)
+        sighting = self._judge(survey)
+        if sighting.event.kind != "hand":
+            self._lost = sighting.event.kind in ("waiting", "unclear")
+        if sighting.settled:
+            self.disturb()
+        self._reading = sighting.reading or self._reading
+        return replace(sighting, reading=self._reading)
+
+    def _survey(self, photo: Photo) -> Survey:
+        frames = self._tracker.frames
+        if self._lost or not len(frames):
+            return Survey(photo, adapter=self._adapter)
+        size = float(np.median(fr.sizes(frames)))
+        box: Box | None = None
+        if self._game != "domingo":  # a drawn tile may lie anywhere
+            left, top = frames[:, :, 2].min(0) - _MARGIN * size
+            right, bottom = frames[:, :, 2].max(0) + _MARGIN * size
+            box = left, top, right, bottom
+        return Survey(photo, size, box, self._adapter)
+
+    def _judge(self, survey: Survey) -> Sighting:
+        try:
+            retake.refuse_if_black(survey)
+            if self.position is None:
+                retake.refuse_larger_sets(survey)
+        except CompanionError as error:
+            return Sighting(Event("unclear" if self.position else "waiting", error.message))
+        if self._hand_covers(survey):
+            return Sighting(Event("hand", say("Waiting for the hand to leave the table.")))
+        return self._tracker.judge(survey, last=self._looks >= MOST_LOOKS)
+
+    def _hand_covers(self, survey: Survey) -> bool:
+        """Both nets must see one, or a skin-coloured table could hold the game up for ever."""
+        frames = np.concatenate([self._tracker.frames, survey.halves.frames[survey.face_up]])
+        found = survey.finds.hand_at(frames[:, :, 2])
+        likeliest = np.argsort(-found)[: min(6, int((found > 0.3).sum()))]
+        read = survey.reader.cells(frames[likeliest]).chance_of(classes.HAND)
+        return bool((read * found[likeliest] > 0.3).any())

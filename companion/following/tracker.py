@@ -1,0 +1,38 @@
+"""What the follower needs of the code for one kind of game."""
+
+from typing import Protocol
+
+from companion.following.sightings import Event, Sighting
+from companion.rules import Position, say
+from companion.vision.frames import Array
+from companion.vision.survey import Survey
+
+CLEAR, ENOUGH = 4.0, 1.0
+"""By how much an explanation must beat the next: at first sight, and once frames are pooled."""
+
+
+class Tracker(Protocol):
+    frames: Array
+    """Where the game's pieces were last seen."""
+
+    @property
+    def position(self) -> Position | None: ...
+
+    def adopt(self, position: Position) -> None: ...
+
+    def forget_frames(self) -> None: ...
+
+    def judge(self, survey: Survey, last: bool) -> Sighting:
+        """With `last`, no further frame of this view will come."""
+
+
+def unchanged() -> Event:
+    return Event("unchanged", say("Nothing has changed."))
+
+
+def unclear(last: bool) -> Sighting:
+    message = say(
+        "The table is hard to make out. Lay the pieces straight and in full view, or correct the "
+        "game on the page."
+    )
+    return Sighting(Event("unclear", message), settled=last)

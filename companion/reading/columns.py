@@ -1,0 +1,243 @@
+"""A solitaire position from a photo."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from companion.reading import retake
+from companion.reading.column_search import ColumnsGuess, column_guesses, entries_for
+from companion.reading.doubts import contested, threshold
+from companion.reading.flat_layout import bearings, flat_layout
+from companion.reading.lanes import Layout, numberings
+from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
+from companion.reading.stack_layout import looks_stacked, stack_layout
+from companion.rules import (
+    ALL_TILES,
+    FACE_DOWN,
+    GAME_NAMES,
+    SOLITAIRES,
+    UNKNOWN,
+    Columns,
+    Rules,
+    fitting_games,
+    low_first,
+    problems,
+    say,
+    tile_name,
+    tile_of,
+)
+from companion.rules.positions import COLUMNS
+from companion.rules.solitaire import DEALS
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.pairing import tile_corners
+from companion.vision.photo import Photo
+from companion.vision.survey import Survey
+
+_CLOSE_BEARING, _CLOSE_NUMBERING, _OVERRULED = 7.0, 2.0, 2.5
+_TOO_MANY_BACKS, _WRONG_WAY_ROUND = 5.0, 8.0
+_FROM_ELSEWHERE = 0.2
+RIGHTWARDS = {"bottom": (1, 0), "top": (-1, 0), "left": (0, 1), "right": (0, -1)}
+"""Where the player's right is in the picture, by the side on which they sit."""
+
+
+@dataclass(frozen=True)
+class SeenColumns:
+    """`numberings` are the ways to number the lanes that come close to the best, which is first."""
+
+    game: str
+    layout: Layout
+    guesses: list[ColumnsGuess]
+    numberings: list[tuple[int, ...]]
+    cost: float
+
+    def position(self, numbers: tuple[int, ...] | None = None) -> Columns:
+        lanes = dict(zip(numbers or self.numberings[0], self.guesses[0].lanes, strict=True))
+        columns = [tuple(map(self.named, lanes.get(k, ()))) for k in range(COLUMNS)]
+        if self.layout.stacked:
+            heights = dict(zip(lanes, (lane.height for lane in self.layout.lanes), strict=True))
+            columns = _built_up(self.game, columns, [heights.get(k, 0) for k in range(COLUMNS)])
+        return Columns(self.game, tuple(columns))
+
+    def named(self, entry: str) -> str:
+        tile = tile_of(entry)
+        return tile_name(low_first(tile)) if tile and self.game != "patience" else entry
+
+
+def _built_up(
+    game: str, tops: list[tuple[str, ...]], heights: list[float]
+) -> list[tuple[str, ...]]:
+    """Stacks under their tops: as dealt if they look so, or else as high as they look."""
+    counts = list(DEALS[game])
+    guessed = np.array(heights) * len(ALL_TILES) / max(sum(heights), 1)
+    if not all(tops) or np.abs(guessed - counts).mean() > 0.9:
+        counts = [len(top) for top in tops]
+        for _ in range(len(ALL_TILES) - sum(counts)):
+            counts[int(np.argmax(np.where(np.array(counts) > 0, guessed - counts, -np.inf)))] += 1
+    columns = []
+    for top, count, dealt in zip(tops, counts, DEALS[game], strict=True):
+        backs = min(count, dealt) - 1
+        columns.append(
+            (*[FACE_DOWN] * backs, *[UNKNOWN] * (count - 1 - backs), *top) if top else ()
+        )
+    return columns
+
+
+def _judged(layout: Layout, game: str, cost: float) -> SeenColumns:
+    guesses = column_guesses(layout, game)
+    backs = [lane.count(FACE_DOWN) for lane in guesses[0].lanes]
+    ways = []
+    for uneven, numbers in numberings([lane.x for lane in layout.lanes], layout.width):
+        dealt = [DEALS[game][k] for k in numbers]
+        uneven += _TOO_MANY_BACKS * sum(n >= size for n, size in zip(backs, dealt, strict=True))
+        if layout.stacked:
+            uneven += 0.3 * np.abs(np.array([lane.height for lane in layout.lanes]) - dealt).sum()
+        ways.append((uneven, numbers))
+    ways.sort(key=lambda way: (round(way[0], 6), way[1]))
+    close = [numbers for uneven, numbers in ways if uneven < ways[0][0] + _CLOSE_NUMBERING]
+    cost += (
+        guesses[0].cost
+        + min(ways[0][0], 12)
+        + _WRONG_WAY_ROUND * (game == "patience" and layout.width > 1)
+    )
+    return SeenColumns(game, layout, guesses, close, cost)
+
+
+def find_columns(
+    survey: Survey, games: Sequence[str], side: str | None = None
+) -> list[SeenColumns]:
+    """Readings for each way that the columns may run and each of the games, the best first."""
+    rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
+    layouts = []
+    if looks_stacked(survey) and (stacked := [game for game in games if game != "patience"]):
+        layout, games = stack_layout(survey, rightwards + 0.01), stacked
+        layouts.append((layout, 0.0))
+        if side is None and "jubilee" in games:
+            # Only the Jubilee's deal, low to high, can tell that the camera faces the player.
+            layouts.append((stack_layout(survey, -layout.rightwards), 2.5))
+    else:
+        found = bearings(survey)
+        for bearing in found[:2]:
+            if bearing.cost < found[0].cost + _CLOSE_BEARING:
+                turned = (1 - bearing.rightwards @ rightwards) * (2 if side else _FROM_ELSEWHERE)
+                layouts.append((flat_layout(survey, bearing), bearing.cost + turned))
+    seen = [
+        _judged(layout, game, cost) for layout, cost in layouts if layout.lanes for game in games
+    ]
+    return sorted((each for each in seen if any(each.guesses[0].lanes)), key=lambda each: each.cost)
+
+
+def column_outlines(
+    survey: Survey, layout: Layout, numbers: Sequence[int], position: Columns
+) -> dict[Place, Outline]:
+    """Every tile's place and each next free one. All of a stack's are at its top."""
+    slots = {
+        k: [slot.frames for slot in lane.slots]
+        for k, lane in zip(numbers, layout.lanes, strict=True)
+    }
+    if not slots:
+        return {}
+    firsts = np.array([frames[0] for frames in slots.values()])
+    outlines = {}
+    for k, column in enumerate(position.columns):
+        frames = slots.get(k) or [_empty_place(k, list(slots), firsts, layout)]
+        for depth in range(len(column) + 1):
+            past = 0 if layout.stacked else max(0, depth - len(frames) + 1)
+            place = fr.shifted(frames[min(depth, len(frames) - 1)], (0, past * 2.1 / layout.width))
+            outlines[k, depth] = survey.outline(tile_corners(place))
+    return outlines
+
+
+def _empty_place(column: int, numbers: list[int], firsts: Array, layout: Layout) -> Array:
+    nearest = int(np.abs(np.array(numbers) - column).argmin())
+    middles, place = firsts[..., 2].mean(1), firsts[nearest].copy()
+    pitch = layout.rightwards * fr.sizes(place).mean() * (layout.width + 0.3)
+    if len(numbers) > 1:
+        pitch = np.polyfit(numbers, middles, 1)[0]
+    place[..., 2] += pitch * (column - numbers[nearest])
+    return np.asarray(place)
+
+
+def _doubts(seen: SeenColumns, position: Columns, suspect: set[Place]) -> Iterator[Doubt]:
+    numbers = seen.numberings[0]
+
+    def place(column: int, depth: int) -> Place:
+        return column, max(0, len(position.columns[column]) - 1) if seen.layout.stacked else depth
+
+    def by_place(guess: ColumnsGuess) -> dict[Place, str]:
+        lanes = zip(numbers, guess.lanes, strict=True)
+        return {place(k, n): seen.named(entry) for k, lane in lanes for n, entry in enumerate(lane)}
+
+    found = contested([(g.cost, by_place(g)) for g in seen.guesses], threshold("columns"))
+    for k, lane, entries in zip(numbers, seen.layout.lanes, seen.guesses[0].lanes, strict=True):
+        for n, slot in enumerate(lane.slots):
+            entry = entries[n] if n < len(entries) else None
+            if slot.cost(entry, False) > _OVERRULED or slot.hand > 0.5 or place(k, n) in suspect:
+                others = dict.fromkeys(seen.named(other) for _, other in entries_for(slot))
+                others.pop(seen.named(entry or ""), None)
+                found.setdefault(place(k, n), tuple(others)[:3])
+    for (k, n), candidates in sorted(found.items()):
+        message = say("Check tile {number} of column {column}.", number=n + 1, column=k + 1)
+        yield Doubt(message, (k, n), candidates)
+
+
+def numbering_question(positions: Sequence[Columns]) -> Question:
+    def label(position: Columns) -> str:
+        empty = ", ".join(str(k + 1) for k, column in enumerate(position.columns) if not column)
+        return say("Empty: {columns}", columns=empty)
+
+    choices = tuple(Choice(label(position), position) for position in positions)
+    return Question("empty-columns", say("Which columns are empty?"), choices)
+
+
+def stacks_question() -> Question:
+    message = say(
+        "Only the tops of the stacks can be seen. Check their heights and what lies in them, "
+        "or lay the game out flat."
+    )
+    return Question("stacks", message)
+
+
+def _questions(
+    seen: SeenColumns, position: Columns, game: str | None, rules: Rules
+) -> Iterator[Question]:
+    if game is None:
+        flat_upright = seen.layout.width == 1 and not seen.layout.stacked
+        games = [
+            g for g in fitting_games(position.columns, rules) if g != "patience" or flat_upright
+        ]
+        # Tiles that all match end to end are Patience, though the Jubilee would allow them too.
+        if len(games) > 1 and seen.game != "patience":
+            games.sort(key=lambda name: name != seen.game)
+            choices = tuple(Choice(GAME_NAMES[g], replace(position, game=g)) for g in games)
+            yield Question("which-game", say("Which game is this?"), choices)
+    if len(seen.numberings) > 1:
+        yield numbering_question([seen.position(numbers) for numbers in seen.numberings[:4]])
+    if seen.layout.stacked:
+        yield stacks_question()
+
+
+def read_columns(photo: Photo, survey: Survey, game: str | None, rules: Rules) -> Reading:
+    found = find_columns(survey, [game] if game else SOLITAIRES)
+    if not found:
+        raise retake.nothing_found(survey)
+    seen, position = found[0], found[0].position()
+    broken = problems(position, rules)
+    lanes = zip(seen.layout.lanes, seen.guesses[0].lanes, strict=True)
+    frames = np.concatenate([slot.frames for lane, own in lanes for slot in lane.slots[: len(own)]])
+    advice = retake.advice(photo, survey, frames)
+    suspect = {place for problem in broken for place in problem.places}
+    doubts = [*_doubts(seen, position, suspect), *map(Doubt, advice)]
+    if seen.layout.stacked or any(problem.code == "tile-count" for problem in broken):
+        doubts.append(Doubt(say("Check how many tiles each column has.")))
+    elif any(each.layout is not seen.layout and each.cost < seen.cost + 3 for each in found):
+        doubts.append(Doubt(say("Check that the columns were read from the right end.")))
+    return Reading(
+        position,
+        broken,
+        tuple(doubts),
+        tuple(_questions(seen, position, game, rules)),
+        tuple(advice),
+        column_outlines(survey, seen.layout, seen.numberings[0], position),
+    )

@@ -1,0 +1,58 @@
+"""Reading a photo of any of the games."""
+
+import numpy as np
+
+from companion.reading import retake
+from companion.reading.columns import read_columns
+from companion.reading.results import Reading
+from companion.reading.square_finding import SeenSquare, find_squares
+from companion.reading.squares import read_square
+from companion.reading.stack_layout import looks_stacked
+from companion.rules import Rules, say
+from companion.rules.tilings import fits_square
+from companion.vision.photo import Photo
+from companion.vision.survey import Survey
+
+_SOLITAIRE_HALVES = 36
+
+
+def _is_domingo(survey: Survey, squares: list[SeenSquare]) -> bool:
+    """A die among tiles says so, but a spare one beside a solitaire does not."""
+    best = squares[0].best
+    if best.has_die and len(best.pairs) > 1 and fits_square(best.states):
+        return True
+    if (survey.half_chances > 0.5).sum() < _SOLITAIRE_HALVES:
+        return not looks_stacked(survey)
+    # A game just begun has few tiles face up, and its stock may lie beside it.
+    return fits_square(best.states) and best.has_die and int(survey.face_up.sum()) < 8
+
+
+def read(
+    photo: Photo, game: str | None = None, rules: Rules = frozenset(), sets: int = 1
+) -> Reading:
+    """The position in a photo. Without `game`, that is told from the picture too."""
+    survey = Survey(photo)
+    retake.refuse_if_black(survey)
+    retake.refuse_larger_sets(survey)
+    if game in (None, "domingo"):
+        squares = find_squares(survey, sets)
+        if squares and (game or _is_domingo(survey, squares)):
+            return read_square(photo, survey, squares, rules, sets)
+        if game:
+            raise retake.nothing_found(survey)
+    return read_columns(photo, survey, game, rules)
+
+
+def view_advice(photo: Photo) -> tuple[str, ...]:
+    """What to change about a camera that is to follow a game. Nothing, if the view is good."""
+    survey = Survey(photo)
+    frames = survey.halves.frames[survey.half_chances > 0.9]
+    advice = retake.advice(photo, survey, frames, retake.MOST_TILT_LIVE)
+    if not len(frames):
+        advice.append(say("Lay a few tiles face up in view, so that the camera can be judged."))
+    return tuple(advice)
+
+
+def warm_up() -> None:
+    """Load the nets, so that the first photo does not wait for them."""
+    Survey(Photo.from_array(np.zeros((64, 64, 3), np.uint8))).reader.cells(20 * np.eye(2, 3)[None])

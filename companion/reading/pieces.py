@@ -1,0 +1,59 @@
+"""The pieces in a photo, in any arrangement."""
+
+import numpy as np
+
+from companion.reading import retake
+from companion.reading.doubts import threshold
+from companion.reading.results import Piece, Pieces
+from companion.vision import frames as fr
+from companion.vision.pairing import SeenTile, paired, tile_corners
+from companion.vision.photo import Photo
+from companion.vision.survey import Survey
+
+_LIKELY, _LIKELY_BACK = 0.9, 0.99
+"""A tile's chance counts the evidence of both halves as if independent, so it must be high."""
+_ODD_SIZE = 0.4
+
+
+def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
+    """Leave out weak ones, and those of another size than the clear face-up tiles."""
+    sizes = np.log([fr.sizes(tile.halves.frames).mean() for tile in tiles])
+    clear = [tile.chance > 0.999 and tile.back_chance < 0.5 for tile in tiles]
+    odd = np.abs(sizes - (np.median(sizes[clear]) if any(clear) else sizes)) > _ODD_SIZE
+    return [
+        tile
+        for tile, is_odd, is_clear in zip(tiles, odd, clear, strict=True)
+        if tile.chance > (_LIKELY_BACK if tile.back_chance > 0.5 else _LIKELY)
+        and (is_clear or not is_odd)
+    ]
+
+
+def _tile_piece(survey: Survey, tile: SeenTile) -> Piece:
+    outline, least = survey.outline(tile_corners(tile.halves.frames)), threshold("pieces")
+    if tile.back_chance > 0.5:
+        return Piece("back", (), outline, tile.chance * tile.back_chance > least)
+    pips = tile.pips[:, :7]
+    chance = tile.chance * (1 - tile.back_chance) * pips.max(1).prod()
+    return Piece("tile", tuple(pips.argmax(1).tolist()), outline, bool(chance > least))
+
+
+def see(photo: Photo) -> Pieces:
+    """Every tile, back and die. A picture without any gives none."""
+    survey = Survey(photo)
+    retake.refuse_if_black(survey)
+    retake.refuse_larger_sets(survey)
+    found, single = paired(survey)
+    tiles = likely_tiles(found)
+    pieces = [_tile_piece(survey, tile) for tile in tiles]
+    tops, chances, _ = survey.dice
+    dice = tops[chances > 0.5]
+    for frame, faces in zip(dice.frames, np.exp(dice.faces[:, 1:]), strict=True):
+        sure = bool(faces.max() > threshold("pieces"))
+        pieces.append(
+            Piece("die", (int(faces.argmax()) + 1,), survey.outline(fr.corners(frame)), sure)
+        )
+    frames = np.concatenate([dice.frames, *(tile.halves.frames for tile in tiles)])
+    advice = retake.advice(photo, survey, frames)
+    unsettled = len(single) or len(tiles) < len(found) or ((chances > 0.15) & (chances < 0.9)).any()
+    sure = all(piece.sure for piece in pieces) and not unsettled and not advice
+    return Pieces(tuple(pieces), sure, tuple(advice))

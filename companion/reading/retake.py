@@ -1,0 +1,70 @@
+"""Refusals, and advice on taking a better picture. The limits are those of docs/photos.md."""
+
+from companion.rules import CompanionError, say
+from companion.vision import classes
+from companion.vision.frames import Array
+from companion.vision.photo import Photo
+from companion.vision.quality import brightness, quality
+from companion.vision.survey import Survey
+
+DARK, BLACK = 45, 14
+LEAST_PIXELS = 16
+MOST_TILT = 48
+MOST_TILT_LIVE = 57
+LEAST_SHARPNESS = 0.42
+MOST_GLARE = 0.15
+
+
+def cut_off() -> str:
+    return say("Some pieces may be cut off. Step back, so that there is table all round them.")
+
+
+def advice(photo: Photo, survey: Survey, frames: Array, most_tilt: float = MOST_TILT) -> list[str]:
+    """What is wrong with the picture of these squares."""
+    found: list[str] = []
+    if brightness(survey.pyramid) < DARK:
+        found.append(_too_dark())
+    if not len(frames):
+        return found
+    seen = quality(survey.pyramid, frames, photo.size)
+    if seen.pixels_a_half < LEAST_PIXELS:
+        found.append(say("The pieces are too small in the picture. Move closer."))
+    elif seen.sharpness < LEAST_SHARPNESS:
+        found.append(say("The picture is blurred. Hold the camera still, and let it focus."))
+    if seen.tilt > most_tilt:
+        found.append(say("The view is too slanted. Hold the camera higher over the table."))
+    if seen.glare > MOST_GLARE:
+        found.append(say("Glare hides some pieces. Move the camera or the lamp a little."))
+    if survey.beyond_edge(frames).any():
+        found.append(cut_off())
+    return found
+
+
+def _too_dark() -> str:
+    return say("The picture is too dark. Turn on a light, and take it again.")
+
+
+def refuse_if_black(survey: Survey) -> None:
+    if brightness(survey.pyramid) < BLACK:
+        raise CompanionError("too-dark", _too_dark())
+
+
+def nothing_found(survey: Survey) -> CompanionError:
+    if brightness(survey.pyramid) < DARK:
+        return CompanionError("too-dark", _too_dark())
+    message = say(
+        "No game was found in the picture. Take it from above, in focus, and close enough for "
+        "the tiles to fill much of it."
+    )
+    return CompanionError("nothing-found", message)
+
+
+def refuse_larger_sets(survey: Survey) -> None:
+    """One clear half of more than six pips is enough among few tiles, but not among many."""
+    many = survey.halves.chance_of(classes.MANY)[survey.half_chances > 0.9]
+    if (many > 0.9).sum() >= (1 if len(many) <= 12 and (many > 0.98).any() else 2):
+        message = say(
+            "These tiles have more than six pips on a half. The games need a double-six set: "
+            "put the larger tiles aside."
+        )
+        raise CompanionError("not-double-six", message)

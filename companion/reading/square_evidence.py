@@ -1,0 +1,109 @@
+"""What each cell of a lattice may hold, as costs: minus the logarithm of a chance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.rules import Cell
+from companion.rules.positions import SIDE
+from companion.rules.tiles import neighbours
+from companion.vision import classes
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.lattice import Lattice
+from companion.vision.reader import Cells, normalised
+from companion.vision.survey import Survey
+
+# A cell's states: 0 to 6 pips, a die of 1 to 6 on a blank, one on the table, or nothing.
+ON_BLANK, ALONE, EMPTY = 6, 12, 19
+STATES = 20
+_FLOOR = 2e-5
+_DIE_REACH = 0.42
+_OUT_OF_SIGHT = np.append(np.full(EMPTY, 0.002), 1)
+
+
+def value_of(state: int) -> int:
+    return state - ALONE if state > ALONE else state - ON_BLANK if state > ON_BLANK else state
+
+
+def pips_of(state: int) -> int:
+    return state if state <= ON_BLANK else 0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`partners` are the costs of the tile going on to the right, down, left and up."""
+
+    costs: Array
+    partners: Array
+    frame: Array
+    hand: float = 0.0
+
+
+def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array]:
+    """For each cell, the chance that a die that was found stands there, and what its top shows."""
+    tops, chances, feet = survey.dice
+    found, faces = np.zeros(len(cells)), np.zeros((len(cells), 6))
+    if len(tops) and len(cells):
+        # A die on the table sinks below the tiles' faces, so its cell is on the way to its foot.
+        ways = [feet + share * (tops.centres - feet) for share in (0, 0.2, 0.4)]
+        away = np.min([np.abs(fr.within(cells.frames, way)).max(-1) for way in ways], 0)
+        holds_die = cells.chance_of(slice(classes.COVERED, classes.LONE_DIE + 1))
+        for die in np.argsort(chances):
+            cell = (away[:, die] - 0.25 * holds_die).argmin()
+            if away[cell, die] < _DIE_REACH + 0.15 * holds_die[cell]:
+                found[cell], faces[cell] = chances[die], normalised(tops.faces[die, 1:])
+    return found, faces
+
+
+def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
+    kinds = np.exp(cells.kinds)
+    found, faces = _dice_over(survey, cells)
+    values = np.exp(normalised(cells.dice * (1 - 0.5 * found[:, None]) + 0.9 * faces))
+    dice = values * (0.4 + 12 * found[:, None] ** 2)
+    chances = np.zeros((len(cells), STATES))
+    chances[:, :7] = kinds[:, :7] + 0.02 * kinds[:, [classes.MANY]]
+    chances[:, 0] += 0.03 * kinds[:, classes.BACK]
+    chances[:, ON_BLANK + 1 : ALONE + 1] = dice * (
+        kinds[:, [classes.COVERED]] + 1e-3 * found[:, None]
+    )
+    chances[:, ALONE + 1 : EMPTY] = dice * (kinds[:, [classes.LONE_DIE]] + 1e-3 * found[:, None])
+    chances[:, EMPTY] = kinds[:, [classes.TABLE, classes.ASKEW, classes.BACK]] @ (1, 0.3, 0.3)
+    chances += kinds[:, [classes.HAND]] / STATES
+    middles = survey.pyramid.fractions(cells.centres)
+    chances[((middles < 0) | (middles > 1)).any(1)] = _OUT_OF_SIGHT
+    costs = -np.log(chances / chances.sum(1, keepdims=True) + _FLOOR)
+    partners = -0.7 * np.log(np.exp(cells.partners) + 0.003)
+    hands = np.sqrt(kinds[:, classes.HAND] * survey.finds.hand_at(cells.centres))
+    return [Evidence(*row) for row in zip(costs, partners, cells.frames, hands, strict=True)]
+
+
+def _room_around(filled: set[Cell]) -> set[Cell]:
+    """The cells beside these that a square of five by five could still take in."""
+    rows, columns = ((max(axis) - SIDE, min(axis) + SIDE) for axis in zip(*filled, strict=True))
+    inside = [(min(axis), max(axis)) for axis in zip(*filled, strict=True)]
+    return {
+        (row, column)
+        for cell in filled
+        for row, column in neighbours(cell)
+        if (rows[0] < row < rows[1] or inside[0][0] <= row <= inside[0][1])
+        and (columns[0] < column < columns[1] or inside[1][0] <= column <= inside[1][1])
+    }
+
+
+def square_evidence(
+    survey: Survey, lattice: Lattice, also: frozenset[Cell] = frozenset()
+) -> dict[Cell, Evidence]:
+    """Ask about the lattice's halves, the cells in `also`, and outwards while more is found."""
+    places = list(lattice.members)
+    cells = survey.halves[list(lattice.members.values())]
+    cells = cells.turned(lattice.plane.align(cells.frames)[1])
+    filled = {*places, *also}
+    for _ in range(3):
+        if not (new := sorted((_room_around(filled) | filled) - set(places))):
+            break
+        more = survey.reader.cells(lattice.frames_at(new))
+        places, cells = places + new, cells + more
+        there = more.chance_of(slice(0, classes.LONE_DIE + 1)) - more.chance_of(classes.BACK)
+        filled |= {cell for cell, chance in zip(new, there, strict=True) if chance > 0.3}
+    return dict(zip(places, evidence_of(survey, cells), strict=True))

@@ -1,0 +1,130 @@
+"""Which of the things on a table are the Domingo square, and which is the drawn tile."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from companion.reading.pieces import likely_tiles
+from companion.reading.square_evidence import (
+    ALONE,
+    EMPTY,
+    STATES,
+    Evidence,
+    evidence_of,
+    pips_of,
+    square_evidence,
+    value_of,
+)
+from companion.reading.square_search import TILE_TWICE, Guess, guesses
+from companion.rules import Cell, Drawn, Tile, low_first
+from companion.rules.tilings import fits_square
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.lattice import Lattice, lattices
+from companion.vision.pairing import SeenTile, paired
+from companion.vision.plane import Plane
+from companion.vision.reader import normalised
+from companion.vision.survey import Survey
+
+_MOST_LATTICES = 4
+_DIE_SIDE = 0.7
+"""A die's usual side, in cells."""
+
+
+@dataclass(frozen=True)
+class SeenSquare:
+    plane: Plane
+    evidence: Mapping[Cell, Evidence]
+    guesses: list[Guess]
+
+    @property
+    def best(self) -> Guess:
+        return self.guesses[0]
+
+    @property
+    def frames(self) -> Array:
+        return np.array([self.evidence[cell].frame for cell in self.best.states]).reshape(-1, 2, 3)
+
+
+def promising_lattices(survey: Survey) -> list[Lattice]:
+    """Large ones, and those beside a die: a face-up stock may be larger than the square."""
+    _, chances, feet = survey.dice
+
+    def promise(lattice: Lattice) -> int:
+        frames = survey.halves.frames[list(lattice.members.values())]
+        near = np.abs(fr.within(frames, feet[chances > 0.5])).max(-1) < 1.5
+        return len(lattice.members) + 12 * bool(near.any())
+
+    return sorted(lattices(survey.halves, survey.face_up), key=promise)[::-1][:_MOST_LATTICES]
+
+
+def lone_dice(survey: Survey) -> list[SeenSquare]:
+    """Each die on the bare table as a game's start, the nearest to the picture's middle first."""
+    tops, chances, feet = survey.dice
+    on_tile = np.abs(fr.within(survey.halves.frames[survey.face_up], feet)).max(-1) < 0.45
+    found = []
+    for k in np.argsort(np.abs(survey.pyramid.fractions(feet) - 0.5).sum(1)):
+        if chances[k] > 0.5 and not on_tile[:, k].any():
+            frame = fr.compose(tops.frames[k], np.eye(2, 3) / _DIE_SIDE)
+            frame[:, 2] = (feet[k] + tops.centres[k]) / 2
+            costs = np.full(STATES, 11.0)
+            costs[ALONE + 1 : EMPTY] = -normalised(tops.faces[k, 1:])
+            costs[EMPTY] = -np.log(1 - chances[k]) + 0.1
+            evidence = {(0, 0): Evidence(costs, np.zeros(4), frame)}
+            plane = Plane.through(np.zeros((1, 2)), frame[None])
+            found.append(SeenSquare(plane, evidence, guesses(evidence)))
+    return [square for square in found if square.best.states]
+
+
+def find_squares(survey: Survey, sets: int) -> list[SeenSquare]:
+    """The square; or, before the first tile, each die that could be the starting one."""
+
+    def merit(square: SeenSquare) -> float:
+        cells = square.best.states
+        return len(cells) + 20 * square.best.has_die - 12 * (not fits_square(cells))
+
+    found = []
+    for lattice in promising_lattices(survey):
+        evidence = square_evidence(survey, lattice)
+        square = SeenSquare(lattice.plane, evidence, guesses(evidence, sets))
+        if square.best.pairs:
+            found.append(square)
+            if square.best.has_die and len(square.best.pairs) >= 4:
+                break
+    best = max(found, key=merit, default=None)
+    if best and (best.best.has_die or len(best.best.pairs) > 1):
+        return [best]
+    return lone_dice(survey) or found[:1]
+
+
+def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
+    """The face-up tiles that are not among these cells."""
+
+    def is_apart(centres: Array) -> Array:
+        apart: Array = (np.abs(fr.within(frames, centres)).max(-1) > 0.6).all(0)
+        return apart
+
+    if not (is_apart(survey.halves.centres) & survey.face_up).any():
+        return []
+    tiles = likely_tiles(paired(survey)[0])
+    return [
+        tile for tile in tiles if tile.back_chance < 0.5 and is_apart(tile.halves.centres).all()
+    ]
+
+
+def drawn_as(survey: Survey, tile: SeenTile, gone: Collection[Tile]) -> tuple[Drawn, float]:
+    """What a tile beside the square is, and the chance of that."""
+    first, second = (seen.costs for seen in evidence_of(survey, tile.halves))
+    weights = {}
+    for a, b in product(range(ALONE + 1), repeat=2):
+        drawn = Drawn((pips_of(a), pips_of(b)), (value_of(a), value_of(b)))
+        weights[drawn] = np.exp(
+            -first[a] - second[b] - TILE_TWICE * (low_first(drawn.tile) in gone)
+        )
+    best = max(weights, key=weights.__getitem__)
+    chance = float(weights[best] / sum(weights.values()))
+    if best.tile[0] > best.tile[1]:
+        best = Drawn((best.tile[1], best.tile[0]), (best.values[1], best.values[0]))
+    return best, chance

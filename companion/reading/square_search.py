@@ -1,0 +1,151 @@
+"""The likeliest ways to make one die and whole tiles of the cells' evidence.
+
+Breaking a rule has a cost, not a ban: the rules settle what is unclear, and a clear mistake stays.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.reading.square_evidence import ALONE, EMPTY, Evidence, pips_of, value_of
+from companion.rules import Cell, Laid, Placement, Tile, low_first
+from companion.rules.domingo import frame_cells
+from companion.rules.positions import SIDE
+from companion.rules.tiles import neighbours
+from companion.rules.tilings import fits_square
+
+TILE_TWICE, BARE_BLANK, NO_DIE, TOO_WIDE = 5.5, 1.5, 3.0, 4.0
+SPARE_DIE, SECOND_DIE, SPARE_TILE = 2.0, 6.0, 2.5
+_WINDOW, _BEAM, _MOST_VALUES = 13.0, 60, 4
+
+
+@dataclass(frozen=True)
+class Guess:
+    """The state of each filled cell, and which of them pair up as tiles."""
+
+    cost: float
+    states: Mapping[Cell, int]
+    pairs: tuple[Placement, ...]
+
+    @property
+    def values(self) -> dict[Cell, int]:
+        return {cell: value_of(state) for cell, state in self.states.items()}
+
+    @property
+    def tiles(self) -> tuple[Laid, ...]:
+        return tuple(
+            Laid((pips_of(self.states[a]), pips_of(self.states[b])), (a, b)) for a, b in self.pairs
+        )
+
+    @property
+    def has_die(self) -> bool:
+        return any(state > ALONE for state in self.states.values())
+
+
+class _Step(NamedTuple):
+    cost: float
+    states: tuple[tuple[Cell, int], ...]
+    tile: Tile | None
+
+
+def _steps(
+    cell: Cell, evidence: Mapping[Cell, Evidence], favours: Mapping[Tile, float]
+) -> Iterator[_Step]:
+    """What may begin at a cell, at a cost over that of each cell's own best state."""
+
+    def halves(at: Cell) -> list[tuple[int, float]]:
+        costs = evidence[at].costs[: ALONE + 1] - evidence[at].costs.min()
+        costs[0] += BARE_BLANK
+        likeliest = np.argsort(costs)[: _MOST_VALUES + 3 * (costs.min() > 0.2)].tolist()
+        return [(state, float(costs[state])) for state in likeliest if costs[state] < _WINDOW]
+
+    costs = evidence[cell].costs - evidence[cell].costs.min()
+    alone = costs[ALONE + 1 : EMPTY]
+    yield _Step(min(costs[EMPTY], alone.min() + SPARE_DIE), (), None)
+    for value in np.argsort(alone)[:3].tolist():
+        yield _Step(alone[value], ((cell, ALONE + 1 + value),), None)
+    for side, other in enumerate([(cell[0], cell[1] + 1), (cell[0] + 1, cell[1])]):
+        if other in evidence:
+            joint = float(evidence[cell].partners[side] + evidence[other].partners[side + 2])
+            for (a, first), (b, second) in product(halves(cell), halves(other)):
+                tile = low_first((pips_of(a), pips_of(b)))
+                cost = joint + first + second + favours.get(tile, 0)
+                yield _Step(cost, ((cell, a), (other, b)), tile)
+
+
+def _joined(cells: set[Cell]) -> list[set[Cell]]:
+    groups, left = [], set(cells)
+    while left:
+        group = [left.pop()]
+        for cell in group:
+            touching = left.intersection(neighbours(cell))
+            left -= touching
+            group += touching
+        groups.append(set(group))
+    return groups
+
+
+def _square_among(guess: Guess) -> set[Cell]:
+    """The cells that make the square, without spare tiles that happen to lie on its grid."""
+    cells = set(guess.states)
+    groups = _joined(cells)
+    if len(groups) > 1 and not guess.has_die:
+        # The starting cell may have been left empty, and may be all that joins the tiles.
+        gaps = sorted({other for cell in cells for other in neighbours(cell)} - cells)
+        bridged = (group - {gap} for gap in gaps for group in _joined(cells | {gap}))
+        groups += [group for group in bridged if fits_square(group)]
+    group = max(groups, key=lambda g: len(g) + 8 * any(guess.states[c] > ALONE for c in g))
+    if len(group) > SIDE * SIDE:
+        for full in map(frame_cells, sorted(group)):
+            if full <= group and all((a in full) == (b in full) for a, b in guess.pairs):
+                return set(full)
+    return group
+
+
+def _finished(guess: Guess) -> Guess:
+    if not guess.states:
+        return replace(guess, cost=guess.cost + NO_DIE)
+    kept = _square_among(guess)
+    spare = (len(guess.states) - len(kept)) / 2
+    states = {cell: state for cell, state in guess.states.items() if cell in kept}
+    guess = Guess(guess.cost, states, tuple(pair for pair in guess.pairs if pair[0] in kept))
+    extra = SPARE_TILE * spare + NO_DIE * (not guess.has_die) + TOO_WIDE * (not fits_square(kept))
+    return replace(guess, cost=guess.cost + extra)
+
+
+def guesses(
+    evidence: Mapping[Cell, Evidence], sets: int = 1, favours: Mapping[Tile, float] | None = None
+) -> list[Guess]:
+    """The best first. `favours` adds to the cost of particular tiles."""
+    beam: list[tuple[float, dict[Cell, int], tuple[Placement, ...], tuple[Tile, ...], int]]
+    beam = [(0.0, {}, (), (), 0)]
+    for cell in sorted(evidence):
+        steps = sorted(_steps(cell, evidence, favours or {}), key=lambda step: step.cost)
+        grown, lowest = [], np.inf
+        for path in beam:
+            cost, states, pairs, used, dice = path
+            if cell in states:
+                grown.append(path)
+                lowest = min(lowest, cost)
+                continue
+            for extra, filled, tile in steps:
+                if cost + extra > lowest + _WINDOW:
+                    break
+                if not filled:
+                    grown.append((cost + extra, states, pairs, used, dice))
+                elif tile is None:
+                    extra += SECOND_DIE * (dice > 0)
+                    grown.append((cost + extra, states | dict(filled), pairs, used, dice + 1))
+                elif filled[1][0] not in states:
+                    extra += TILE_TWICE * (used.count(tile) >= sets)
+                    laid = (*pairs, (cell, filled[1][0]))
+                    grown.append((cost + extra, states | dict(filled), laid, (*used, tile), dice))
+                else:
+                    continue
+                lowest = min(lowest, cost + extra)
+        grown.sort(key=lambda path: path[0])
+        beam = [path for path in grown[:_BEAM] if path[0] <= lowest + _WINDOW]
+    return sorted((_finished(Guess(*path[:3])) for path in beam), key=lambda guess: guess.cost)

@@ -1,0 +1,133 @@
+"""A Domingo position from a photo."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from companion.reading import retake
+from companion.reading.doubts import contested, threshold
+from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
+from companion.reading.square_evidence import EMPTY, value_of
+from companion.reading.square_finding import SeenSquare, drawn_as, tiles_beside
+from companion.rules import (
+    Cell,
+    Laid,
+    Problem,
+    Rules,
+    Square,
+    Tile,
+    domingo,
+    low_first,
+    problems,
+    say,
+)
+from companion.rules.positions import TURNS
+from companion.vision import frames as fr
+from companion.vision.lattice import HALF_SIDE
+from companion.vision.pairing import tile_corners
+from companion.vision.photo import Photo
+from companion.vision.plane import Plane
+from companion.vision.survey import Survey
+
+_OVERRULED = 2.0
+"""A cell read against its own evidence by this much is in doubt, however the rules like it."""
+
+
+def corner_of(cells: Mapping[Cell, int]) -> Cell:
+    return min(row for row, _ in cells), min(column for _, column in cells)
+
+
+def used_up(tiles: tuple[Laid, ...], sets: int) -> set[Tile]:
+    copies = Counter(low_first(laid.tile) for laid in tiles)
+    return {tile for tile, count in copies.items() if count >= sets}
+
+
+def square_outlines(
+    survey: Survey, plane: Plane, corner: Cell, square: Square, rules: Rules
+) -> dict[Place, Outline]:
+    room = (domingo.frame_cells(frame) for frame in domingo.frames(square, rules))
+    places = sorted(set(square.cells).union(*room))
+    frames = plane.frames_at((np.array(places) + corner)[:, ::-1], HALF_SIDE)
+    return dict(zip(places, map(survey.outline, fr.corners(frames)), strict=True))
+
+
+def die_question(squares: list[Square]) -> Question:
+    choices = (Choice(say("The {value}", value=each.grid[0][0]), each) for each in squares)
+    return Question("starting-die", say("Which die is the starting one?"), tuple(choices))
+
+
+def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...]) -> Iterator[Doubt]:
+    top, left = corner_of(seen.best.states)
+    found = contested([(guess.cost, guess.values) for guess in seen.guesses], threshold("square"))
+    twice = {place for p in broken if p.code == "tile-twice" for place in p.places}
+    for cell, evidence in seen.evidence.items():
+        state = seen.best.states.get(cell, EMPTY)
+        overruled = cell in seen.best.states and evidence.costs[state] > _OVERRULED
+        if overruled or evidence.hand > 0.5 or (cell[0] - top, cell[1] - left) in twice:
+            others = (
+                None if s == EMPTY else value_of(s) for s in np.argsort(evidence.costs).tolist()
+            )
+            mine = seen.best.values.get(cell)
+            found.setdefault(cell, tuple(dict.fromkeys(v for v in others if v != mine))[:3])
+    for (row, column), candidates in sorted(found.items()):
+        at = row - top, column - left
+        if (row, column) in seen.best.states or min(at) >= 0:
+            message = say("Check row {row}, column {column}.", row=at[0] + 1, column=at[1] + 1)
+        else:
+            message = say("Check whether more lies beside the square.")
+        yield Doubt(message, at, candidates)
+
+
+def _with_drawn(survey: Survey, seen: SeenSquare, square: Square) -> Reading:
+    beside = tiles_beside(survey, seen.frames) if len(seen.best.pairs) < TURNS else []
+    reading = Reading(square)
+    if len(beside) == 1:
+        drawn, chance = drawn_as(survey, beside[0], used_up(seen.best.tiles, square.sets))
+        unsure = chance * beside[0].chance < threshold("square")
+        reading = Reading(
+            replace(square, drawn=drawn),
+            doubts=(Doubt(say("Check the drawn tile.")),) * unsure,
+            drawn_outline=survey.outline(tile_corners(beside[0].halves.frames)),
+        )
+    if len(seen.best.pairs) < TURNS and len(beside) < 2:
+        known = np.concatenate([seen.frames, *(tile.halves.frames for tile in beside)])
+        centres = survey.halves.centres[survey.face_up]
+        if (np.abs(fr.within(known, centres)).max(-1) > 0.6).all(0).any():
+            stray = Doubt(say("Check whether more lies beside the square."))
+            reading = replace(reading, doubts=(*reading.doubts, stray))
+    return reading
+
+
+def _may_go_on_unseen(survey: Survey, seen: SeenSquare) -> bool:
+    empty = [each.frame for cell, each in seen.evidence.items() if cell not in seen.best.states]
+    middles = survey.pyramid.fractions(np.array(empty).reshape(-1, 2, 3)[:, :, 2])
+    return bool(((middles < 0) | (middles > 1)).any())
+
+
+def read_square(
+    photo: Photo, survey: Survey, found: list[SeenSquare], rules: Rules, sets: int
+) -> Reading:
+    seen = found[0]
+    square = Square.from_cells(seen.best.values, seen.best.tiles, None, sets)
+    reading = _with_drawn(survey, seen, square)
+    assert isinstance(reading.position, Square)
+    broken = problems(reading.position, rules)
+    advice = retake.advice(photo, survey, seen.frames)
+    if _may_go_on_unseen(survey, seen) and retake.cut_off() not in advice:
+        advice.append(retake.cut_off())
+    doubts = [*_cell_doubts(seen, broken), *reading.doubts, *map(Doubt, advice)]
+    if len(square.cells) < 3 or (not seen.best.has_die and len(seen.best.pairs) < TURNS):
+        doubts.append(Doubt(say("Check that this is the whole square.")))
+    starts = dict.fromkeys(
+        Square.from_cells(each.best.values, (), reading.position.drawn, sets) for each in found
+    )
+    return replace(
+        reading,
+        problems=broken,
+        doubts=tuple(doubts),
+        questions=(die_question(list(starts)),) if len(starts) > 1 else (),
+        retake=tuple(advice),
+        outlines=square_outlines(survey, seen.plane, corner_of(seen.best.states), square, rules),
+    )

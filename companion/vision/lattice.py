@@ -1,0 +1,62 @@
+"""Groups of halves that lie on one grid of cells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.plane import Plane
+from companion.vision.reader import Cells
+
+Cell = tuple[int, int]
+"""Row and column."""
+
+HALF_SIDE = 0.96
+"""A half's side in cells, which include the usual gap."""
+_OFF_CELL, _ASKEW = 0.3, 0.33
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """The plane's x counts columns and its y rows. `members` gives the half found at a cell."""
+
+    plane: Plane
+    members: dict[Cell, int]
+
+    def frames_at(self, cells: list[Cell]) -> Array:
+        return self.plane.frames_at(np.array(cells).reshape(-1, 2)[:, ::-1], HALF_SIDE)
+
+
+def _grown(halves: Cells, seed: int, free: Array) -> Lattice:
+    frames = halves.frames
+    start = fr.turned(frames[[seed]], fr.quarters_to_upright(frames[[seed]]))
+    plane, members = Plane.through(np.zeros((1, 2)), start, HALF_SIDE), {(0, 0): seed}
+    while True:
+        places, quarters, askew = plane.align(frames)
+        cells = places.round().clip(-99, 99).astype(int)
+        off = np.abs(places - cells).max(1)
+        steps = np.abs(cells[:, None, ::-1] - np.array(list(members))).sum(-1).min(1)
+        fitting = free & (off < _OFF_CELL) & (askew < _ASKEW) & (steps > 0)
+        fitting[list(members.values())] = False
+        # Two steps bridge the starting die, or a half that was missed.
+        reach = 1 if (fitting & (steps == 1)).any() else 2
+        new = np.flatnonzero(fitting & (steps <= reach))
+        if not len(new):
+            return Lattice(plane, members)
+        for k in new[np.argsort(-off[new])].tolist():
+            members[int(cells[k, 1]), int(cells[k, 0])] = k
+        chosen = list(members.values())
+        points = np.array(list(members), float)[:, ::-1]
+        plane = Plane.through(points, fr.turned(frames[chosen], quarters[chosen]), HALF_SIDE)
+
+
+def lattices(halves: Cells, usable: Array) -> list[Lattice]:
+    """Every usable half in one lattice, the largest first."""
+    free, found = usable.copy(), []
+    near = np.abs(fr.within(halves.frames, halves.centres)).max(-1, initial=0) < 1.4
+    while free.any():
+        seed = int(((near & free).sum(1) * free).argmax())
+        found.append(_grown(halves, seed, free))
+        free[list(found[-1].members.values())] = False
+    return sorted(found, key=lambda lattice: -len(lattice.members))

@@ -1,0 +1,128 @@
+"""Halves into tiles, wherever they lie."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.vision import classes
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.reader import Cells
+from companion.vision.survey import Survey, agreed
+
+_SIDES = np.array(classes.SIDES)
+_BEAM = 48
+_UNFOUND = 0.12
+"""Stands for the finder's score where it missed a half that its partner points to."""
+
+
+@dataclass(frozen=True)
+class SeenTile:
+    """Two halves, how likely they are a tile, and the pile that the finder saw under them."""
+
+    halves: Cells
+    chance: float
+    drop: Array
+    level: float
+
+    @property
+    def centre(self) -> Array:
+        centre: Array = self.halves.centres.mean(0)
+        return centre
+
+    @property
+    def back_chance(self) -> float:
+        backs = self.halves.chance_of(classes.BACK)
+        faces = (self.halves.is_half - backs).clip(1e-6)
+        return float(backs.prod() / (backs.prod() + faces.prod()))
+
+    @property
+    def pips(self) -> Array:
+        """For each half, the chance of 0 to 6 pips and of more. A blank under a die is 0."""
+        chances = np.exp(self.halves.kinds[:, : classes.MANY + 1])
+        chances[:, 0] += self.halves.chance_of(classes.COVERED)
+        shares: Array = chances / chances.sum(1, keepdims=True)
+        return shares
+
+
+def tile_corners(frames: Array) -> Array:
+    """The outline of two halves together."""
+    along = frames[1, :, 2] - frames[0, :, 2]
+    side = int((_SIDES @ np.linalg.solve(frames[0, :, :2], along)).argmax())
+    first = fr.turned(frames[0], side)
+    second = fr.turned(
+        frames[1], int(fr.quarters_to_match(fr.compose(fr.inverse(first), frames[1])))
+    )
+    near, far = fr.corners(first), fr.corners(second)
+    return np.array([near[0], far[1], far[2], near[3]])
+
+
+def _gains(halves: Cells, chances: Array) -> Array:
+    """For each two halves, the log odds of their being a tile against their being nothing."""
+    local = fr.within(halves.frames, halves.centres)
+    side = (local @ _SIDES.T).argmax(-1)
+    off = np.linalg.norm(local - _SIDES[side], axis=-1)
+    pointing = np.take_along_axis(halves.partners, side, 1).clip(-6)
+    odds = np.log(chances / (1 - chances)).clip(-4, 5)
+    one_way = np.where(off < 0.42, odds[:, None] + pointing - 12 * off**2, -np.inf)
+    backs = halves.chance_of(classes.BACK) / halves.is_half.clip(1e-6)
+    alike = np.outer(backs, backs) + np.outer(1 - backs, 1 - backs)
+    gains: Array = one_way + one_way.T + np.log(alike + 0.01)
+    return gains
+
+
+def _best_matching(gains: Array, order: list[int]) -> tuple[tuple[int, int], ...]:
+    states: dict[frozenset[int], tuple[float, tuple[tuple[int, int], ...]]] = {frozenset(): (0, ())}
+    passed: set[int] = set()
+    for k in order:
+        passed.add(k)
+        options = [j for j in np.flatnonzero(gains[k] > 0).tolist() if j not in passed]
+        grown = [(taken - {k}, value) for taken, value in states.items()]
+        grown += [
+            (taken | {j}, (gain + gains[k, j], (*pairs, (k, j))))
+            for taken, (gain, pairs) in states.items()
+            for j in options
+            if k not in taken and j not in taken
+        ]
+        # The best way to each state comes last, and so stays.
+        states = dict(sorted(grown, key=lambda state: state[1][0])[-_BEAM:])
+    return states[frozenset()][1]
+
+
+def _walk(gains: Array) -> list[int]:
+    """An order in which neighbours come soon after each other, which keeps the search small."""
+    order: list[int] = []
+    for start in np.argsort((gains > 0).sum(1), kind="stable").tolist():
+        queue = [start]
+        while queue:
+            if (k := queue.pop(0)) not in order:
+                order.append(k)
+                queue += np.flatnonzero(gains[k] > 0).tolist()
+    return order
+
+
+def paired(survey: Survey) -> tuple[list[SeenTile], Array]:
+    """The tiles, and the frames of likely halves that found no partner."""
+    halves, chances, spots = survey.halves, survey.half_chances, survey.half_spots
+    if not len(halves):
+        return [], halves.frames
+    source = np.arange(len(halves))
+    wanted = fr.shifted(halves.frames, _SIDES[halves.partners.argmax(1)])
+    missed = np.abs(fr.within(wanted, halves.centres)).max(-1).min(1) > 0.5
+    if (missed := missed & (chances > 0.5)).any():
+        more = survey.reader.cells(wanted[missed])
+        halves, source = halves + more, np.append(source, source[missed])
+        chances = np.append(chances, agreed(np.array(_UNFOUND), more.is_half))
+    gains = _gains(halves, chances)
+    pairs = _best_matching(gains, _walk(gains))
+    tiles = [
+        SeenTile(
+            halves[list(pair)],
+            float(1 / (1 + np.exp(-gains[pair]))),
+            spots.drops[source[list(pair)]].mean(0),
+            float(spots.levels[source[list(pair)]].mean()),
+        )
+        for pair in pairs
+    ]
+    single = np.setdiff1d(np.flatnonzero(chances > 0.8), np.ravel(pairs))
+    return tiles, halves.frames[single]

@@ -1,0 +1,94 @@
+"""The plane of the tiles' faces: a homography from lengths in halves to pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+
+_ARMS = np.array([(0, 0), (0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
+_LEVEL_PRIOR = 0.6
+"""Holds the perspective near none while there are too few squares to show it."""
+
+
+def _mapped(matrix: Array, points: Array) -> Array:
+    moved = points @ matrix[:, :2].T + matrix[:, 2]
+    mapped: Array = moved[..., :2] / np.maximum(moved[..., 2:], 1e-3)
+    return mapped
+
+
+def _mapped_frames(matrix: Array, frames: Array) -> Array:
+    centres = frames[:, :, 2]
+    arms = frames[:, :, :2].transpose(2, 0, 1) / 2
+    axes = [_mapped(matrix, centres + arm) - _mapped(matrix, centres - arm) for arm in arms]
+    return np.stack([*axes, _mapped(matrix, centres)], -1)
+
+
+@dataclass(frozen=True)
+class Plane:
+    matrix: Array
+
+    def frames_at(self, points: Array, side: float = 1.0) -> Array:
+        """Squares that lie along the plane's axes, as the picture shows them."""
+        points = np.asarray(points, float).reshape(-1, 2)
+        axes = np.broadcast_to(np.eye(2) * side, (len(points), 2, 2))
+        return _mapped_frames(self.matrix, np.concatenate([axes, points[..., None]], -1))
+
+    def flattened(self, frames: Array) -> Array:
+        """Squares of the picture, in the plane's coordinates."""
+        return _mapped_frames(np.linalg.inv(self.matrix), frames)
+
+    def points_of(self, pixels: Array) -> Array:
+        return _mapped(np.linalg.inv(self.matrix), pixels)
+
+    def moved(self, quarters: int = 0, origin: tuple[float, float] = (0, 0)) -> "Plane":
+        """The same plane, with its origin at `origin` and then its axes turned."""
+        change = fr.turned(fr.shifted(np.eye(2, 3), origin), quarters)
+        return Plane(self.matrix @ np.vstack([change, (0, 0, 1)]))
+
+    @classmethod
+    def through(cls, points: Array, frames: Array, side: float = 1.0) -> "Plane":
+        """Fit to squares whose places on the plane are known, and whose axes agree with it."""
+        middle, centre, unit = points.mean(0), frames[:, :, 2].mean(0), fr.sizes(frames).mean()
+        flat = ((points - middle)[:, None] + _ARMS * side).reshape(-1, 2)
+        seen = _ARMS @ frames[:, :, :2].transpose(0, 2, 1) + frames[:, None, :, 2]
+        seen = (seen.reshape(-1, 2) - centre) / unit
+        rows: Array = np.zeros((2, len(flat), 8))
+        rows[0, :, 0:2], rows[0, :, 2], rows[1, :, 3:5], rows[1, :, 5] = flat, 1, flat, 1
+        rows[:, :, 6:] = -seen.T[:, :, None] * flat
+        rows = rows.reshape(-1, 8)
+        normal = rows.T @ rows + np.diag([1e-9] * 6 + [_LEVEL_PRIOR] * 2)
+        fitted = np.append(np.linalg.solve(normal, rows.T @ seen.T.ravel()), 1).reshape(3, 3)
+        to_pixels = np.array([[unit, 0, centre[0]], [0, unit, centre[1]], [0, 0, 1]])
+        return cls(to_pixels @ fitted).moved(origin=tuple(-middle))
+
+    @classmethod
+    def under(cls, frames: Array) -> "Plane":
+        """Fit to squares of one size that mostly lie parallel, wherever they are."""
+        centre, unit = frames[:, :, 2].mean(0), fr.sizes(frames).mean()
+        places = np.hstack([(frames[:, :, 2] - centre) / unit, np.ones((len(frames), 1))])
+        # The cube root of a square's area is proportional to its distance from the horizon.
+        nearness = np.cbrt(np.abs(np.linalg.det(frames[:, :, :2])))
+        weights = np.ones(len(frames))
+        for _ in range(3):
+            normal = (places.T * weights) @ places + np.diag([2, 2, 0])
+            slope = np.linalg.solve(normal, places.T @ (weights * nearness))
+            weights = 1 / (1 + ((places @ slope / nearness - 1) / 0.04) ** 2)
+        levelled = np.array([[1, 0, 0], [0, 1, 0], slope / slope[2]]) @ np.array(
+            [[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, unit]]
+        )
+        plane = cls(np.linalg.inv(levelled / unit))
+        shapes = fr.to_shape(plane.flattened(frames))
+        typical = np.median(shapes, 0)
+        typical = shapes[np.argsort(np.abs(shapes - typical).sum(1))[: len(shapes) * 3 // 4 + 1]]
+        axes = fr.from_shape(typical.mean(0)[None], np.zeros((1, 2)))
+        upright = fr.turned(axes, fr.quarters_to_upright(axes))[0]
+        return cls(plane.matrix @ np.vstack([upright, (0, 0, 1)]))
+
+    def align(self, frames: Array) -> tuple[Array, Array, Array]:
+        """Each square's place, the turn that lines it up, and how far off it then is."""
+        flat = self.flattened(frames)
+        quarters = fr.quarters_to_match(flat)
+        askew = np.abs(fr.turned(flat, quarters)[:, :, :2] - np.eye(2)).max((1, 2), initial=0)
+        return flat[:, :, 2], quarters, askew

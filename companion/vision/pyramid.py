@@ -1,0 +1,59 @@
+"""One photo at any size. Frames everywhere are in the pixels of its `base`."""
+
+import math
+
+import cv2
+import numpy as np
+
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.photo import FIRST_LOOK, Photo
+
+_LEAST_SQUARE = 21
+"""Crops are cut from the smallest copy in which a square still has this many pixels."""
+
+
+class Pyramid:
+    def __init__(self, photo: Photo) -> None:
+        self._photo = photo
+        self.base: Array = photo.pixels(FIRST_LOOK)
+        self.height, self.width = self.base.shape[:2]
+        self.longest = max(self.height, self.width)
+        self._octaves: dict[int, Array] = {0: self.base}
+        self._most_detail = min(2, round(math.log2(max(photo.size) / self.longest)))
+
+    def _octave(self, number: int) -> Array:
+        """The picture at 2 ** `number` times the base, as far as the photo has the pixels."""
+        number = min(number, self._most_detail)
+        if number not in self._octaves:
+            if number > 0:
+                self._octaves[number] = self._photo.pixels(FIRST_LOOK << number)
+            else:
+                larger = self._octave(number + 1)
+                size = [max(1, side // 2) for side in larger.shape[1::-1]]
+                self._octaves[number] = cv2.resize(larger, size, interpolation=cv2.INTER_AREA)
+        return self._octaves[number]
+
+    def _from_base(self, picture: Array, frames: Array) -> Array:
+        return fr.rescaled(frames, picture.shape[1] / self.width, picture.shape[0] / self.height)
+
+    def view(self, to_base: Array, size: tuple[int, int]) -> Array:
+        """A picture of `size` whose pixels lie at `to_base` in the base."""
+        picture = self._octave(math.ceil(-math.log2(to_base[0, 0]) - 0.15))
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        matrix = self._from_base(picture, to_base)
+        return cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def crops(self, frames: Array) -> Array:
+        octaves = np.ceil(np.log2(_LEAST_SQUARE / fr.sizes(frames))).astype(int).clip(-6, 2)
+        crops = np.empty((len(frames), fr.CROP, fr.CROP, 3), np.uint8)
+        for octave in set(octaves.tolist()):
+            picture = self._octave(octave)
+            there = self._from_base(picture, frames)
+            for k in np.flatnonzero(octaves == octave):
+                crops[k] = fr.cut(picture, there[k])
+        return crops
+
+    def fractions(self, points: Array) -> Array:
+        shares: Array = (points + 0.5) / (self.width, self.height)
+        return shares

@@ -1,0 +1,44 @@
+"""How good a picture is to read, measured where the pieces are."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.pyramid import Pyramid
+
+_SAMPLE = 12
+
+
+@dataclass(frozen=True)
+class Quality:
+    pixels_a_half: float
+    tilt: float
+    sharpness: float
+    """The steepest edges of a square against its contrast: near 1 when crisp."""
+    glare: float
+    """The share of the squares that are burnt out to white."""
+
+
+def brightness(pyramid: Pyramid) -> float:
+    """The level, out of 255, that the brightest part of the picture reaches."""
+    return float(np.percentile(pyramid.base[::8, ::8].max(-1), 99.5))
+
+
+def quality(pyramid: Pyramid, frames: Array, full_size: tuple[int, int]) -> Quality:
+    sample = frames[:: len(frames) // _SAMPLE + 1]
+    middle = slice(fr.CROP // 4, -fr.CROP // 4)
+    greys = pyramid.crops(sample)[:, middle, middle].mean(-1, dtype=np.float32)
+    ratios = []
+    for grey in greys:
+        edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        low, high = np.percentile(grey, (1, 99))
+        ratios.append(np.percentile(edges, 98) / (high - low + 8))
+    return Quality(
+        float(np.median(fr.sizes(frames))) * max(full_size) / pyramid.longest,
+        float(np.median(fr.tilts(frames))),
+        float(np.median(ratios)),
+        float(((greys > 252).mean((1, 2)) > 0.85).mean()),
+    )

@@ -1,0 +1,81 @@
+"""Everything that the nets make of one photo, before any game is thought of."""
+
+from functools import cached_property
+
+import numpy as np
+
+from companion.vision import classes
+from companion.vision import frames as fr
+from companion.vision.finder import Box, Spots, find
+from companion.vision.frames import Array
+from companion.vision.photo import Photo
+from companion.vision.pyramid import Pyramid
+from companion.vision.reader import Cells, Reader, Tops
+from companion.vision.search import piece_size
+
+_FALLBACK_HALVES = 24
+_LEAST_CHANCE = 0.08
+
+
+def _apart(frames: Array, chances: Array) -> Array:
+    """The numbers of the squares to keep: likely enough, and not on top of a likelier one."""
+    clash = np.abs(fr.within(frames, frames[:, :, 2])).max(-1) < 0.55
+    kept: list[int] = []
+    for k in np.argsort(-chances).tolist():
+        if chances[k] > _LEAST_CHANCE and not clash[kept, k].any():
+            kept.append(k)
+    return np.array(kept, int)
+
+
+def agreed(found: Array, read: Array) -> Array:
+    """One chance from the finder's and the reader's, which has the closer look."""
+    found, read = found.clip(0.03, 0.97), read.clip(1e-4, 1 - 1e-4)
+    odds = found / (1 - found) * (read / (1 - read)) ** 0.7
+    chances: Array = odds / (1 + odds)
+    return chances
+
+
+class Survey:
+    """A known `size` of a half spares the search for it, and a `box` the rest of the picture."""
+
+    def __init__(
+        self,
+        photo: Photo,
+        size: float | None = None,
+        box: Box | None = None,
+        adapter: Array | None = None,
+    ) -> None:
+        self.pyramid = Pyramid(photo)
+        self.reader = Reader(self.pyramid, adapter)
+        self.size = size or piece_size(self.reader) or self.pyramid.longest / _FALLBACK_HALVES
+        self.finds = find(self.pyramid, fr.BEST_SIZE / self.size, box)
+        spots = self.finds.halves
+        cells = self.reader.cells(spots.frames)
+        chances = agreed(spots.scores, cells.is_half)
+        kept = _apart(cells.frames, chances)
+        self.halves: Cells = cells[kept]
+        self.half_spots: Spots = spots[kept]
+        self.half_chances: Array = chances[kept]
+
+    @cached_property
+    def dice(self) -> tuple[Tops, Array, Array]:
+        """Dice's tops, the chance that each is one, and where each stands."""
+        spots = self.finds.dice
+        tops = self.reader.tops(spots.frames)
+        chances = agreed(spots.scores, tops.is_die)
+        kept = _apart(tops.frames, chances)
+        return tops[kept], chances[kept], tops.centres[kept] + spots.drops[kept]
+
+    @property
+    def face_up(self) -> Array:
+        """For each half, whether it is probably one, and of a face-up tile."""
+        chosen: Array = (self.half_chances > 0.5) & (self.halves.chance_of(classes.BACK) < 0.5)
+        return chosen
+
+    def outline(self, points: Array) -> tuple[tuple[float, float], ...]:
+        return tuple((x, y) for x, y in self.pyramid.fractions(points).round(4).tolist())
+
+    def beyond_edge(self, frames: Array) -> Array:
+        """For each square, whether the picture's edge cuts into where its pips would be."""
+        points = self.pyramid.fractions(fr.corners(fr.compose(frames, 0.75 * np.eye(2, 3))))
+        return np.asarray(((points < 0) | (points > 1)).any((-1, -2)))

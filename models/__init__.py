@@ -1,0 +1,1 @@
+"""Scene generation, training and export. The installed package imports none of this."""

@@ -1,0 +1,34 @@
+"""What the finder takes for pieces and is not, for the reader to learn to turn down."""
+
+import cv2
+import numpy as np
+
+from companion.vision import classes
+from companion.vision import frames as fr
+from companion.vision.finder import spots_of
+from companion.vision.nets import Net
+from models.scenes.bodies import Array, Rng, log_uniform
+from models.scenes.camera import from_jpeg
+from models.scenes.generate import SIZE, Scene
+from models.scenes.stage import DIE_TOP
+
+
+def lures_in(rng: Rng, scene: Scene, finder: Net) -> tuple[Array, Array]:
+    """The frames of false halves and of false dice, at a scale that may well be wrong."""
+    side = 16 * round(SIZE * log_uniform(rng, 9, 40) / scene.unit / 16)
+    picture = cv2.resize(from_jpeg(scene.jpeg), (side, side), interpolation=cv2.INTER_AREA)
+    maps, back = finder.run(picture[None])[0], fr.rescaled(np.eye(2, 3), SIZE / side, SIZE / side)
+
+    def wrong(heat: int, shape: slice, labels: Array) -> Array:
+        frames = spots_of(maps, heat, shape, back).frames
+        near = np.abs(fr.within(frames, labels["frame"][:, :, 2])).max(-1) < 0.35
+        alike = np.abs(np.log(fr.sizes(frames)[:, None] / fr.sizes(labels["frame"]))) < 0.4
+        inside = np.abs(frames[:, :, 2] - SIZE / 2).max(1) < SIZE / 2 - 12
+        return np.array(frames[inside & ~(near & alike).any(1)][:8], np.float32)
+
+    kind = scene.labels["kind"]
+    halves = scene.labels[(kind != DIE_TOP) & (kind != classes.LONE_DIE)]
+    return (
+        wrong(classes.HALF_HEAT, classes.HALF_SHAPE, halves),
+        wrong(classes.DIE_HEAT, classes.DIE_SHAPE, scene.labels[kind == DIE_TOP]),
+    )

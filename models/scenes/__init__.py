@@ -1,0 +1,1 @@
+"""Generated pictures of tables, with labels that are true by construction."""

@@ -1,0 +1,104 @@
+"""Whole games as a fixed webcam would film them: with hands, noise, and what goes wrong in play."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from companion.rules import Position
+from models.scenes import clutter
+from models.scenes.bodies import Array
+from models.scenes.camera import Camera, add_noise, metered_gain
+from models.scenes.layouts import Piece, Tile, random_habits
+from models.scenes.plays import Act, domingo_acts, solitaire_acts
+from models.scenes.stage import random_stage
+from models.scenes.trials import extent_of, framing
+
+FRAMES_A_SECOND = 10
+_STILL_FRAMES, _HAND_FRAMES, _HOVER_FRAMES = 10, 3, 7
+_NOISE = 3.0
+
+
+@dataclass(frozen=True)
+class Take:
+    """The table after an act and, if a hand did it, as it was half-way through."""
+
+    kind: str
+    position: Position
+    picture: Array
+    with_hand: Array | None
+
+
+@dataclass(frozen=True)
+class Film:
+    """`layout` is "upright", "sideways" or "stacked". `shape` asks for pips of an unusual kind."""
+
+    game: str
+    seed: int
+    tilt: float = 30
+    layout: str = "upright"
+    far_side: bool = False
+    most_moves: int = 60
+    mishaps: bool = True
+    size: tuple[int, int] = (1280, 720)
+    shape: int | None = None
+
+    def takes(self) -> Iterator[Take]:
+        rng = np.random.default_rng([self.seed, 0, 2])  # apart from the training scenes' seeds
+        stage = random_stage(rng, gentle=True, shape=self.shape)
+        habits = random_habits(rng, stage.tiles.length)
+        if self.game == "domingo":
+            acts = domingo_acts(rng, habits, self.most_moves, self.mishaps)
+        else:
+            acts = solitaire_acts(
+                rng, habits, self.game, self.layout, self.most_moves, self.mishaps
+            )
+        everything = list({piece for act in acts for piece in act.pieces})
+        turn = 180 * self.far_side + rng.uniform(-10, 10)
+        camera = framing(extent_of(everything, stage), self.size, self.tilt, turn, 0.84)
+        gain, before = 0.0, list[Piece]()
+        for act in acts:
+            if act.kind == "bump":
+                camera = _bumped(camera, rng.choice([-1, 1]))
+            picture = stage.shoot(act.pieces, camera, finer=1).picture
+            gain = (gain or metered_gain(picture)) * (0.7 if act.kind == "light" else 1)
+            with_hand = None
+            if before and (touched := set(before) ^ set(act.pieces)):
+                hand = _hand_over(rng, touched, act, stage.tiles.thickness)
+                resting = [piece for piece in before if piece not in touched]
+                with_hand = _exposed(stage.shoot(resting, camera, hand, finer=1).picture, gain)
+            before = list(act.pieces)
+            yield Take(act.kind, act.position, _exposed(picture, gain), with_hand)
+
+
+def _exposed(picture: Array, gain: float) -> Array:
+    return cv2.GaussianBlur(cv2.convertScaleAbs(picture, alpha=gain), (0, 0), 0.7)
+
+
+def _bumped(camera: Camera, way: int) -> Camera:
+    """By 40 px of 720 and five degrees."""
+    shift = way * camera.size[1] / 18 / camera.pixels_a_half
+    return replace(
+        camera, target=(camera.target[0] + shift, camera.target[1]), turn=camera.turn + 5 * way
+    )
+
+
+def _hand_over(
+    rng: np.random.Generator, touched: set[Piece], act: Act, thick: float
+) -> list[Array]:
+    places = sorted((piece.at.real, piece.at.imag) for piece in touched)
+    tip = complex(*places[rng.integers(len(places))])
+    highest = max((piece.level for piece in act.pieces if isinstance(piece, Tile)), default=0)
+    return clutter.hand(
+        rng, tip + 0.5j, 1j * np.exp(1j * rng.normal(0, 0.4)), highest * thick + 1.2
+    )
+
+
+def frames_of(take: Take, rng: np.random.Generator) -> Iterator[Array]:
+    """The video of one take. Now and then the hand stops over the table, long enough to be read."""
+    if take.with_hand is not None:
+        for _ in range(_HOVER_FRAMES if rng.random() < 0.3 else _HAND_FRAMES):
+            yield add_noise(rng, take.with_hand, _NOISE)
+    for _ in range(_STILL_FRAMES):
+        yield add_noise(rng, take.picture, _NOISE)

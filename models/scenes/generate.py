@@ -1,0 +1,146 @@
+"""Training scenes: small views of every kind of layout, many of them hard."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.scenes import clutter
+from models.scenes.bodies import Array, Rng, chance, log_uniform, pick
+from models.scenes.camera import Camera, degrade, metered_gain, to_jpeg
+from models.scenes.layouts import (
+    Die,
+    Habits,
+    Piece,
+    Tile,
+    chain,
+    random_habits,
+    random_plan,
+    random_tiling,
+    strew,
+)
+from models.scenes.stage import bury, random_stage
+
+SIZE = 288
+MIX = {
+    "square": 29,
+    "columns": 14,
+    "stacks": 10,
+    "scatter": 10,
+    "chain": 8,
+    "larger": 2.5,
+    "dice": 17,
+    "nothing": 10,
+}
+
+
+@dataclass(frozen=True)
+class Scene:
+    jpeg: bytes
+    labels: Array
+    hand: Array
+    """Which pixels are a hand's, at a quarter of the size, as packed bits."""
+    unit: float
+    """The size in pixels of a half, or of a die where there are only dice."""
+
+    def hand_mask(self) -> Array:
+        return np.unpackbits(self.hand).reshape(SIZE // 4, SIZE // 4)
+
+
+def _values(rng: Rng, highest: int = 6, blanks: float = 0.0) -> tuple[int, int]:
+    a, b = (0 if chance(rng, blanks) else int(rng.integers(highest + 1)) for _ in "ab")
+    return a, b
+
+
+def _rolls(rng: Rng, count: int | np.integer) -> list[int]:
+    return [int(value) for value in rng.integers(1, 7, count)]
+
+
+def _square(rng: Rng, habits: Habits) -> list[Piece]:
+    start, pairs = random_tiling(rng, 12 if chance(rng, 0.55) else int(rng.integers(1, 12)))
+    pieces: list[Piece] = [habits.die(rng, habits.cell(start), _rolls(rng, 1)[0], False)]
+    for at in pairs:
+        values = [value * chance(rng, 0.86) for value in _rolls(rng, 2)]
+        pieces += habits.laid(rng, _values(rng, blanks=0.15), at, values)
+    if chance(rng, 0.4):
+        spare = [*_rolls(rng, rng.integers(3)), *[None] * rng.integers(4), _values(rng)]
+        strew(rng, pieces, spare, habits.cell((2, 2)), 2.5, 0.15)
+    return pieces
+
+
+def _columns(rng: Rng, habits: Habits, stacked: bool) -> list[Piece]:
+    plan = random_plan(rng, habits, stacked, chance(rng, 0.3))
+    pieces: list[Piece] = []
+    for column in range(7):
+        backs = int(rng.integers(0, 5))
+        faces = int(rng.integers(1, 5)) if backs or chance(rng, 0.7) else 0
+        stack = [None] * backs + [_values(rng, blanks=0.06) for _ in range(faces)]
+        if stacked and stack and chance(rng, 0.15):
+            stack[-1] = None
+        tiles = [plan.tile(rng, column, depth, values) for depth, values in enumerate(stack)]
+        pieces += bury(tiles) if stacked else tiles
+    return pieces
+
+
+def _layout(rng: Rng, kind: str, habits: Habits, highest: int) -> list[Piece]:
+    if kind == "square":
+        return _square(rng, habits)
+    if kind in ("columns", "stacks"):
+        return _columns(rng, habits, kind == "stacks")
+    pieces: list[Piece] = []
+    if kind == "dice":
+        strew(rng, pieces, _rolls(rng, rng.integers(2, 15)), 0j, log_uniform(rng, 0.3, 2.2))
+    elif kind != "nothing":
+        hidden = rng.choice([0, 0, 0.3, 0.8]) if kind == "scatter" else 0
+        count = int(rng.integers(1, 17))
+        tiles = [None if chance(rng, hidden) else _values(rng, highest) for _ in range(count)]
+        if kind == "chain" or (kind == "larger" and chance(rng, 0.5)):
+            return chain(rng, habits, [*tiles, _values(rng), _values(rng)])
+        strew(
+            rng, pieces, [*tiles, *_rolls(rng, int(chance(rng, 0.2)))], 0j, log_uniform(rng, 0.4, 3)
+        )
+    return pieces
+
+
+def _camera(rng: Rng, kind: str, target: complex, pixels: float) -> Camera:
+    steep = {"square": 0.35, "stacks": 0.6, "columns": 0.3, "dice": 0.2}.get(kind, 0.12)
+    tilt = rng.uniform(38, 63) if chance(rng, steep) else rng.uniform(0, 42)
+    turn = rng.uniform(0, 360)
+    if chance(rng, 0.8 if kind == "stacks" else 0.4):
+        turn = rng.normal(0, 14) + rng.choice([0, 180])
+    upright = chance(rng, 0.88 if tilt > 35 else 0.5)
+    roll = rng.normal(0, 8) if upright else rng.uniform(0, 360)
+    distance = log_uniform(rng, 11, 45)
+    return Camera((SIZE, SIZE), (target.real, target.imag), pixels, distance, tilt, turn, roll)
+
+
+def training_scene(seed: int, number: int) -> Scene:
+    rng = np.random.default_rng([seed, number])
+    kind = pick(rng, **MIX)
+    highest = int(rng.choice([9, 12])) if kind == "larger" else 6
+    stage = random_stage(rng, highest=highest, mixed=kind == "dice")
+    pieces = _layout(rng, kind, random_habits(rng, stage.tiles.length), highest)
+    places = np.array([piece.at for piece in pieces] or [0j])
+    target = (places.mean() + places[rng.integers(len(places))]) / 2 + complex(
+        *rng.normal(0, 0.7, 2)
+    )
+    pixels = rng.uniform(34, 52) if kind == "dice" else rng.uniform(27, 40)
+    extras: list[Array] = []
+    cluttered = chance(rng, {"nothing": 0.8, "dice": 0.45}.get(kind, 0.25))
+    for _ in range(rng.integers(2, 9) if cluttered else 0):
+        at = target + complex(*rng.uniform(-4.5, 4.5, 2))
+        parts, reach = clutter.random_thing(rng, stage.marks, at, kind == "nothing")
+        if all(abs(p.at - at) > 0.8 * reach + (0.5 if isinstance(p, Die) else 1) for p in pieces):
+            extras += parts
+    if chance(rng, 0.1):
+        height = max((p.level for p in pieces if isinstance(p, Tile)), default=0) * 0.4 + 1.2
+        tip, reach_in = target + complex(*rng.normal(0, 2.2, 2)), np.exp(1j * rng.uniform(0, 7))
+        extras += clutter.hand(rng, tip, reach_in, height + rng.uniform(0, 2))
+    shot = stage.shoot(pieces, _camera(rng, kind, target, pixels), extras)
+    unit = pixels * (2 * float(stage.dice[0].cube["hx"]) if kind == "dice" else 1)
+    hand = cv2.resize(shot.hand.astype(np.uint8), (SIZE // 4,) * 2, interpolation=cv2.INTER_AREA)
+    picture = cv2.convertScaleAbs(
+        shot.picture, alpha=metered_gain(shot.picture) ** rng.uniform(0.4, 1)
+    )
+    jpeg = to_jpeg(degrade(rng, picture, unit), int(rng.integers(70, 97)))
+    return Scene(jpeg, shot.labels, np.packbits(hand > 0), unit)

@@ -1,0 +1,157 @@
+"""A set, dice and a room, which turn a list of pieces into bodies and labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.vision.classes import BACK, COVERED, HAND, LONE_DIE, MANY
+from models.scenes.bodies import BODY, SKIN, Array, Marks, Rng, chance, record
+from models.scenes.camera import Camera
+from models.scenes.layouts import Die, Piece, Tile
+from models.scenes.render import Room, random_room, render
+from models.scenes.sets import Dice, DominoSet, random_dice, random_set
+
+DIE_TOP = -1
+LABEL = np.dtype(
+    [
+        ("frame", "f4", (2, 3)),  # from the square's own coordinates to pixels; a partner is at +x
+        ("drop", "f4", 2),  # from its middle to the foot of its stack, or of the die
+        ("kind", "i1"),
+        ("die", "i1"),
+        ("level", "i1"),
+        ("visible", "f4"),
+    ]
+)
+_PROBES = np.array([complex(x, y) for x in (-0.3, 0, 0.3) for y in (-0.3, 0, 0.3)])
+
+
+@dataclass(frozen=True)
+class Shot:
+    picture: Array
+    labels: Array
+    hand: Array
+
+
+@dataclass(frozen=True)
+class _Square:
+    at: complex
+    along: complex
+    across: complex
+    z: float
+    foot: float
+    kind: int
+    die: int
+    level: int
+    owners: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Stage:
+    marks: Marks
+    tiles: DominoSet
+    dice: list[Dice]
+    room: Room
+
+    def _body(self, piece: Piece) -> Array:
+        # Seeded by the place, so that a piece looks the same in every frame of a film.
+        rng = np.random.default_rng(int(abs(piece.at + 50) * 1e6))
+        if isinstance(piece, Die):
+            made = self.dice[rng.integers(len(self.dice))].showing(rng, piece.value)
+            floor = self.tiles.thickness * piece.on_tile
+        else:
+            made = record(BODY, self.tiles.face if piece.values else self.tiles.back)
+            if piece.values:
+                made["faces"][:2] = [self.tiles.patterns[value] for value in piece.values]
+            made["colour"] *= rng.uniform(0.97, 1.03)
+            floor = self.tiles.thickness * piece.level
+        x, y = piece.at.real, piece.at.imag
+        return record(BODY, made, x=x, y=y, z=floor + made["hz"], yaw=piece.yaw)
+
+    def _squares(self, pieces: Sequence[Piece], bodies: list[Array]) -> list[_Square]:
+        squares, thick = [], self.tiles.thickness
+        riders = [(k, p) for k, p in enumerate(pieces) if isinstance(p, Die) and p.on_tile]
+        for k, (piece, body) in enumerate(zip(pieces, bodies, strict=True)):
+            way, top = complex(np.exp(1j * piece.yaw)), float(body["z"] + body["hz"])
+            if isinstance(piece, Die):
+                side, foot, value = way * 2 * float(body["hx"]), thick * piece.on_tile, piece.value
+                squares.append(
+                    _Square(piece.at, side, side * -1j, top, foot, DIE_TOP, value, 0, (k,))
+                )
+                if not piece.on_tile:
+                    squares.append(_Square(piece.at, 1, -1j, thick, 0, LONE_DIE, value, 0, (k,)))
+            elif not piece.buried:
+                for which, inward in enumerate((way, -way)):
+                    along = inward * self.tiles.length / 2
+                    at = piece.at - along / 2
+                    kind = min(piece.values[which], MANY) if piece.values else BACK
+                    rider, value = next(
+                        ((j, die.value) for j, die in riders if abs(die.at - at) < 0.4), (k, 0)
+                    )
+                    kind = COVERED if value else kind
+                    squares.append(
+                        _Square(
+                            at, along, inward * -1j, top, 0, kind, value, piece.level, (k, rider)
+                        )
+                    )
+        return squares
+
+    def shoot(
+        self,
+        pieces: Sequence[Piece],
+        camera: Camera,
+        extras: Sequence[Array] = (),
+        finer: float = 1.25,
+    ) -> Shot:
+        bodies = [self._body(piece) for piece in pieces]
+        picture, owner = render([*bodies, *extras], self.marks, self.room, camera, finer)
+        is_skin = np.array([*(part["kind"] == SKIN for part in [*bodies, *extras]), False])
+        labels = _labels(self._squares(pieces, bodies), camera, owner, is_skin)
+        return Shot(picture, labels, is_skin[owner])
+
+
+def _labels(squares: list[_Square], camera: Camera, owner: Array, is_skin: Array) -> Array:
+    labels = np.zeros(len(squares), LABEL)
+    if not squares:
+        return labels
+    offsets = np.array([0, 0.5, -0.5, 0.5j, -0.5j, 0, *_PROBES])
+    flat = np.array([s.at + offsets.real * s.along + offsets.imag * s.across for s in squares])
+    heights = np.array([[s.z] * 5 + [s.foot] + [s.z] * len(_PROBES) for s in squares])
+    seen = camera.project(np.stack([flat.real, flat.imag, heights], -1))
+    labels["frame"] = np.stack([seen[:, 1] - seen[:, 2], seen[:, 3] - seen[:, 4], seen[:, 0]], -1)
+    labels["drop"] = seen[:, 5] - seen[:, 0]
+    probes = seen[:, 6:].round().astype(int)
+    inside = ((probes >= 0) & (probes < camera.size)).all(-1)
+    probes = probes.clip(0, np.array(camera.size) - 1)
+    shown = np.where(inside, owner[probes[..., 1], probes[..., 0]], -1)
+    for k, square in enumerate(squares):
+        handed = is_skin[shown[k]].mean() > 0.5
+        labels["kind"][k] = HAND if handed else square.kind
+        labels["die"][k], labels["level"][k] = square.die, square.level
+        labels["visible"][k] = sum(body in square.owners for body in shown[k].tolist()) / len(
+            _PROBES
+        )
+    return labels[inside.any(-1)]
+
+
+def random_stage(
+    rng: Rng,
+    *,
+    gentle: bool = False,
+    highest: int = 6,
+    shape: int | None = None,
+    mixed: bool = False,
+) -> Stage:
+    """With `mixed`, dice of several kinds and sizes."""
+    marks = Marks()
+    tiles = random_set(rng, marks, highest, shape)
+    side, squat = rng.uniform(0.55, 0.86), chance(rng, 0.1) and not gentle
+    kinds = int(rng.integers(1, 6)) if mixed else 1 + chance(rng, 0.25)
+    sides = [side * (rng.uniform(0.8, 1.1) if mixed else 1) for _ in range(kinds)]
+    dice = [random_dice(rng, marks, min(side, 0.86), squat) for side in sides]
+    return Stage(marks, tiles, dice, random_room(rng, gentle))
+
+
+def bury(tiles: Sequence[Tile]) -> list[Tile]:
+    """Mark all but the top of a stack as out of sight."""
+    return [Tile(t.at, t.yaw, t.values, t.level, t is not tiles[-1]) for t in tiles]

@@ -1,0 +1,166 @@
+"""Whole legal positions, laid out and pictured as a player would, for tests and benchmarks."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+import cv2
+import numpy as np
+
+from companion.rules import ALL_TILES, Columns, Drawn, Laid, Position, Square, solitaire, tile_of
+from models.scenes.bodies import Array, Rng, chance
+from models.scenes.camera import Camera, add_noise, from_jpeg, metered_gain, to_jpeg
+from models.scenes.layouts import (
+    ColumnPlan,
+    Habits,
+    Piece,
+    Tile,
+    random_habits,
+    random_plan,
+    random_tiling,
+    strew,
+)
+from models.scenes.stage import Stage, bury, random_stage
+
+
+@dataclass(frozen=True)
+class Trial:
+    picture: Array
+    position: Position
+
+
+def draw_tiles(rng: Rng, count: int) -> list[Drawn]:
+    """Different tiles, either way round, with their blanks rolled."""
+    drawn = []
+    for k in rng.permutation(len(ALL_TILES))[:count]:
+        a, b = ALL_TILES[k][:: rng.choice([-1, 1])]
+        drawn.append(Drawn((a, b), (a or int(rng.integers(1, 7)), b or int(rng.integers(1, 7)))))
+    return drawn
+
+
+def random_square(rng: Rng, habits: Habits, count: int) -> tuple[Square, list[Piece]]:
+    """So many tiles and, if that is not all, sometimes a drawn one beside them."""
+    start, pairs = random_tiling(rng, count)
+    *drawn, spare = draw_tiles(rng, count + 1)
+    cells = {start: int(rng.integers(1, 7))}
+    pieces: list[Piece] = [habits.die(rng, habits.cell(start), cells[start], False)]
+    for each, at in zip(drawn, pairs, strict=True):
+        cells.update(zip(at, each.values, strict=True))
+        pieces += habits.laid(rng, each.tile, at, each.values)
+    tiles = [Laid(each.tile, at) for each, at in zip(drawn, pairs, strict=True)]
+    square, middle = Square.from_cells(cells, tiles), habits.cell((2, 2))
+    if count < 12 and chance(rng, 0.5):
+        strew(rng, pieces, [spare.tile], middle, 2.5, 0.7)
+        square = replace(square, drawn=Drawn(spare.tile, spare.tile))
+    if chance(rng, 0.3):
+        strew(rng, pieces, [None] * int(rng.integers(1, 4)), middle, 3, 0.5)
+    return square, pieces
+
+
+def random_columns(rng: Rng, game: str, moves: int) -> Columns:
+    dealer = Random(int(rng.integers(1 << 30)))
+    deal = solitaire.deal(game, dealer)
+    for _ in range(moves):
+        if legal := solitaire.legal_moves(deal.position):
+            deal = deal.play(dealer.choice(legal))
+    return deal.position
+
+
+def column_tiles(rng: Rng, plan: ColumnPlan, position: Columns) -> list[Piece]:
+    pieces: list[Piece] = []
+    for k, column in enumerate(position.columns):
+        tiles = [plan.tile(rng, k, depth, tile_of(entry)) for depth, entry in enumerate(column)]
+        pieces += bury(tiles) if plan.stacked else tiles
+    return pieces
+
+
+def extent_of(pieces: list[Piece], stage: Stage) -> Array:
+    """Points that a camera must take in to show the pieces whole."""
+    points = []
+    for piece in pieces:
+        level = piece.level + 1 if isinstance(piece, Tile) else 3
+        for at in (piece.half(0), piece.half(1)) if isinstance(piece, Tile) else (piece.at,):
+            corners = at + 0.75 * np.array([1, -1, 1j, -1j])
+            points += [
+                (c.real, c.imag, z) for c in corners for z in (0, level * stage.tiles.thickness)
+            ]
+    return np.array(points)
+
+
+def framing(
+    points: Array, size: tuple[int, int], tilt: float, turn: float, fill: float, lens: float = 0.85
+) -> Camera:
+    """A camera for which the points span `fill` of the picture. `lens` is its focal length."""
+    focal, target = lens * max(size), (points.min(0) + points.max(0))[:2] / 2
+    distance = 30.0
+    for _ in range(12):
+        camera = Camera(size, tuple(target), focal / distance, distance, tilt, turn)
+        seen = camera.project(points)
+        across, down = ((seen.min(0) + seen.max(0)) / 2 - np.array(size) / 2) / camera.pixels_a_half
+        right = camera.axes[0, :2]
+        target = target + 0.8 * (across * right + down * np.array([right[1], -right[0]]))
+        distance *= (np.ptp(seen, axis=0) / size / fill).max() ** 0.6
+    return camera
+
+
+def developed(rng: Rng, picture: Array, light: float = 1, blur: float = 0) -> Array:
+    """As a phone would save it. `light` scales the exposure, and `blur` is in pixels."""
+    picture = cv2.convertScaleAbs(picture, alpha=light * metered_gain(picture))
+    picture = cv2.GaussianBlur(picture, (0, 0), float(np.hypot(blur, 0.6)))
+    return from_jpeg(to_jpeg(add_noise(rng, picture, 2.5), 88))
+
+
+def trial(
+    seed: int,
+    game: str,
+    *,
+    tilt: float | None = None,
+    pixels: float | None = None,
+    light: float = 1,
+    blur: float = 0,
+    shape: int | None = None,
+) -> Trial:
+    """One picture of a random position. `pixels` is a half's side, and `blur` a share of that."""
+    rng = np.random.default_rng([seed, 0, 1])  # apart from the training scenes' seeds
+    stage = random_stage(rng, gentle=True, shape=shape)
+    habits = random_habits(rng, stage.tiles.length)
+    position: Position
+    if game == "domingo":
+        position, pieces = random_square(
+            rng, habits, 12 if chance(rng, 0.7) else int(rng.integers(2, 12))
+        )
+    else:
+        position = random_columns(rng, game, int(rng.integers(0, 25)))
+        plan = random_plan(rng, habits, False, game != "patience" and chance(rng, 0.6))
+        pieces = column_tiles(rng, plan, position)
+    usual_tilt, turn = rng.uniform(0, 35), rng.choice([0, 90, 180, 270]) + rng.normal(0, 15)
+    points, size = extent_of(pieces, stage), (640, 480) if game == "domingo" else (1024, 768)
+    camera = framing(
+        points, size, usual_tilt if tilt is None else tilt, turn, rng.uniform(0.75, 0.92)
+    )
+    if pixels is not None:
+        scale = pixels / camera.pixels_a_half
+        camera = replace(
+            camera, size=(round(size[0] * scale), round(size[1] * scale)), pixels_a_half=pixels
+        )
+    shot = stage.shoot(pieces, camera, finer=max(1, 32 / camera.pixels_a_half))
+    return Trial(developed(rng, shot.picture, light, blur * camera.pixels_a_half), position)
+
+
+def same_position(truth: Position, read: Position | None, exact: bool = False) -> bool:
+    """A square may be turned. Unless `exact`, an empty outer column may be at either end."""
+    if isinstance(truth, Square):
+        if not isinstance(read, Square):
+            return False
+        drawn = [sorted(each.drawn.tile) if each.drawn else None for each in (truth, read)]
+        grid = np.array(read.grid, object)
+        turns = (np.rot90(grid, k).tolist() for k in range(4))
+        return drawn[0] == drawn[1] and [list(row) for row in truth.grid] in turns
+
+    def plain(position: Columns) -> list[list[str]]:
+        order = str if truth.game == "patience" else lambda entry: "".join(sorted(entry))
+        filled = [k for k, column in enumerate(position.columns) if column or exact]
+        return [
+            [order(e) for e in column] for column in position.columns[filled[0] : filled[-1] + 1]
+        ]
+
+    return isinstance(read, Columns) and plain(truth) == plain(read)
