@@ -39,6 +39,8 @@ def set_up(for_tests: bool) -> None:
         [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--editable", project],
         f"It needs the internet once. If you are online, delete {VENV} and try again.",
     )
+    # pip compiles no editable install, and some machines forbid Python to do so as it runs.
+    subprocess.run([PYTHON, "-m", "compileall", "-q", ROOT / "companion"], stdout=sys.stderr)
     STAMP.write_text("\n".join(wanted) + "\n", encoding="utf-8")
 
 
