@@ -63,7 +63,7 @@ def answer_each(
                 if as_json:
                     click.echo(json.dumps({"input": given.name, **_json(outcome), **extra}))
                 else:
-                    _tell(given.name, outcome, extra.get("overlay"), several)
+                    _tell(given, outcome, extra.get("overlay"), several)
     sys.exit(int(failed))
 
 
@@ -73,10 +73,14 @@ def _json(outcome: Answer | CompanionError) -> dict[str, Any]:
     return outcome.to_json()
 
 
-def _tell(name: str, outcome: Answer | CompanionError, overlay: str | None, several: bool) -> None:
-    name = "standard input" if name == STANDARD_INPUT else _printable(name)
+def _tell(
+    given: Input, outcome: Answer | CompanionError, overlay: str | None, several: bool
+) -> None:
+    name = "standard input" if given.name == STANDARD_INPUT else _printable(given.name)
     if isinstance(outcome, CompanionError):
-        click.echo(f"{name}: {outcome.message} {_TIPS.get(outcome.code, '')}".strip(), err=True)
+        misread = given.photo and outcome.code == "bad-position"
+        tip = "`companion read` shows what was read." if misread else _TIPS.get(outcome.code, "")
+        click.echo(f"{name}: {outcome.message} {tip}".strip(), err=True)
         return
     lines = answer_lines(outcome) + (["", f"Drawn in {_printable(overlay)}"] if overlay else [])
     click.echo("\n".join([click.style(name, underline=True), *lines, ""] if several else lines))

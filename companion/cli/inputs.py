@@ -29,6 +29,10 @@ class Input:
     name: str
     content: Photo | Position | Exception
 
+    @property
+    def photo(self) -> Photo | None:
+        return None if isinstance(self.content, Square | Columns | Exception) else self.content
+
 
 def opened(names: Sequence[str], opener: Opener) -> Iterator[Input]:
     for is_stream, group in groupby(names, lambda name: name == STANDARD_INPUT):
@@ -56,8 +60,8 @@ def _decoding_ahead(files: Iterator[Input]) -> Iterator[Input]:
     """
 
     def started(file: Input) -> Input:
-        if not isinstance(file.content, Square | Columns | Exception):
-            threading.Thread(target=_decode, args=[file.content]).start()
+        if file.photo:
+            threading.Thread(target=_decode, args=[file.photo]).start()
         return file
 
     for file, _following in pairwise(chain(map(started, files), [None])):

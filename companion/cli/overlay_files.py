@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.inputs import STANDARD_INPUT, Input
-from companion.rules import Columns, CompanionError, Square
+from companion.rules import CompanionError
 
 if TYPE_CHECKING:
     from companion.api import Answer
@@ -42,10 +42,8 @@ class OverlayFiles:
 
         from companion import overlay
 
-        content = given.content
-        photo = None if isinstance(content, Square | Columns | Exception) else content
         path = self._next_in_folder(given.name) if self._is_folder else self._target
-        _, encoded = cv2.imencode(path.suffix, overlay.drawn(answer, photo))
+        _, encoded = cv2.imencode(path.suffix, overlay.drawn(answer, given.photo))
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(encoded.tobytes())  # cv2.imwrite fails on non-ASCII Windows paths

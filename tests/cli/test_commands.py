@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from companion import __version__
 from companion.cli import COMMANDS, companion
 from companion.reading.results import Choice, Doubt, Piece, Pieces, Question
-from companion.rules import MAX_TEXT_BYTES, CompanionError, Square
+from companion.rules import MAX_TEXT_BYTES, Columns, CompanionError, Square
 from companion.vision.photo import open_photo
 from tests.cli.fakes import ARTICLE, ONE_MOVE, OPENING, box, reading_of, use_reader
 from tests.vision.picture_files import saved, scene
@@ -209,6 +209,11 @@ def test_a_solitaire_hint_names_its_moves():
     assert 0 <= answer["win_chance"] <= 1
     text = run("hint columns.json --think 0.01").stdout
     assert all(words in text for words in ("3: # # 0-3", "  1. ", "Chance of winning"))
+
+
+def test_a_photo_too_wrong_for_a_hint_points_to_read(monkeypatch):
+    use_reader(monkeypatch, reading_of(Columns("patience", ((), *ONE_MOVE.columns[1:]))))
+    assert "companion read" in run("hint photo.jpg").stderr
 
 
 def test_a_game_that_cannot_be_told_is_asked_for():
