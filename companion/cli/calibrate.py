@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -171,9 +171,9 @@ def learn_set(faces: Path, backs: Path | None, name: str) -> None:
     from companion.vision.photo import open_photo
 
     report = learn(_file(), name, open_photo(faces), open_photo(backs) if backs else None)
-    click.echo(report.message)
-    if report.known_set:
-        click.echo(f"Saved as “{name}”, and in use for following games.")
+    if not report.known_set:
+        raise click.ClickException(report.message)
+    click.echo(f"{report.message}\nSaved as “{name}”, and in use for following games.")
 
 
 @calibrate.command()
@@ -219,14 +219,15 @@ def _name_for(source: Source, name: str | None) -> str:
 def _frames(source: Source, pause: float, warm_up: bool) -> Iterator[Pixels]:
     """`warm_up` drops the first frame, taken before the camera has set its exposure."""
     complaint = None
-    for index, shot in enumerate(source.shots(lambda: pause)):
-        if not isinstance(shot.content, CompanionError):
-            if index or not warm_up:
-                yield shot.content
-        elif Path(shot.name) == Path(source.text) and source.camera is None:
-            raise shot.content
-        elif (line := f"{click.format_filename(shot.name)}: {shot.content}") != complaint:
-            click.echo(complaint := line, err=True)
+    with closing(source.shots(lambda: pause)) as shots:
+        for index, shot in enumerate(shots):
+            if not isinstance(shot.content, CompanionError):
+                if index or not warm_up:
+                    yield shot.content
+            elif Path(shot.name) == Path(source.text) and source.camera is None:
+                raise shot.content
+            elif (line := f"{click.format_filename(shot.name)}: {shot.content}") != complaint:
+                click.echo(complaint := line, err=True)
 
 
 def _described(calibration: Calibration) -> str:

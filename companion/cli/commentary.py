@@ -4,8 +4,9 @@ import json
 import queue
 import sys
 import threading
+import unicodedata
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,18 +48,19 @@ class Commentary:
         if self._can_answer:
             threading.Thread(target=self._listen, daemon=True).start()
         task = self._bar.add_task("Following", total=1)
-        if not self._bar.disable:
-            self._bar.start()
-        try:
-            for shot in self._source.shots(watcher.pause):
+        with ExitStack() as running:
+            if not self._bar.disable:
+                running.enter_context(self._bar)
+            for shot in running.enter_context(closing(self._source.shots(watcher.pause))):
                 self._bar.update(task, completed=self._source.share_done)
                 if answer := self._answer():
                     adopt(answer.position)
                     watcher.look_again()
                 self._take(shot, watcher)
-        finally:
-            if not self._bar.disable:
-                self._bar.stop()
+
+    def type(self, line: str) -> None:
+        """Take a typed answer, from any thread."""
+        self._typed.put(unicodedata.normalize("NFKC", line).strip())
 
     def fail(self, name: str, error: CompanionError) -> None:
         self.failed = True
@@ -143,7 +145,7 @@ class Commentary:
 
     def _listen(self) -> None:
         for line in sys.stdin:
-            self._typed.put(line.strip())
+            self.type(line)
 
     def _answer(self) -> Choice | None:
         if self._typed.empty():

@@ -5,7 +5,6 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import click
 
@@ -21,11 +20,21 @@ DEFAULT_PORT = 8766
     help="The port to listen on; 0 takes any free one.",
 )
 @click.option("--phone", is_flag=True, help="Let phones on this network in, by a QR code.")
+@click.option("--https", is_flag=True, help="With --phone: let a propped-up phone be the camera.")
+@click.option(
+    "--camera",
+    metavar="N",
+    type=click.IntRange(0, 99),
+    help="Follow games by this machine's camera N (0 is the first), and watch from any phone.",
+)
 @click.option("--reset-pairing", is_flag=True, help="Turn away the phones paired so far.")
 @click.option("--browser/--no-browser", default=True, help="Open the page on this machine.")
-def serve(port: int, phone: bool, reset_pairing: bool, browser: bool) -> None:
+def serve(
+    port: int, phone: bool, https: bool, camera: int | None, reset_pairing: bool, browser: bool
+) -> None:
     """Serve the page: scores, hints and saved games, for this machine or for phones."""
     from companion import advice
+    from companion.cli.serve_cameras import open_camera, own_certificate
     from companion.web.app import create_app
     from companion.web.pairing import Pairing, own_names
     from companion.web.server import EVERY_INTERFACE, LOOPBACK, Server
@@ -39,7 +48,9 @@ def serve(port: int, phone: bool, reset_pairing: bool, browser: bool) -> None:
     shared = services(app)
     advice.warm_up()
     with suppress(KeyboardInterrupt), ExitStack() as running:
-        certificate: tuple[Path, Path] | None = None
+        certificate = own_certificate(shared.folder) if https else None
+        if camera is not None:
+            open_camera(app, camera, running)
         host = EVERY_INTERFACE if phone else LOOPBACK
         server = running.enter_context(Server(app, host, port, certificate))
         click.echo(f"Domino Companion is at {server.url}")

@@ -1,6 +1,6 @@
 """What a command line's SOURCE names: a camera, a video, a folder of pictures, or one picture."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,7 +31,7 @@ class Source:
     def calibration_name(self) -> str | None:
         return None if self.camera is None else camera_name(self.camera)
 
-    def shots(self, pause: Callable[[], float]) -> Iterator[Shot]:
+    def shots(self, pause: Callable[[], float]) -> Generator[Shot, None, None]:
         """A camera's come `pause()` seconds apart, for ever.
 
         Raises `CompanionError` if the source cannot be opened at all.
@@ -48,7 +48,7 @@ class Source:
             raise cannot_open(error) from error
         return self._from_video(Video(path))
 
-    def _from_camera(self, number: int, pause: Callable[[], float]) -> Iterator[Shot]:
+    def _from_camera(self, number: int, pause: Callable[[], float]) -> Generator[Shot, None, None]:
         with Camera(number) as camera:
             camera.newest()
             for frame in camera.frames(pause):
@@ -57,7 +57,7 @@ class Source:
                 else:
                     yield Shot(self.text, frame)
 
-    def _from_pictures(self, paths: list[Path]) -> Iterator[Shot]:
+    def _from_pictures(self, paths: list[Path]) -> Generator[Shot, None, None]:
         for done, path in enumerate(paths):
             self.share_done = done / len(paths)
             try:
@@ -65,7 +65,7 @@ class Source:
             except CompanionError as error:
                 yield Shot(str(path), error)
 
-    def _from_video(self, video: Video) -> Iterator[Shot]:
+    def _from_video(self, video: Video) -> Generator[Shot, None, None]:
         for frame in video:
             self.share_done = min(frame.seconds / video.seconds, 1) if video.seconds else None
             yield Shot(self.text, frame.pixels, frame.seconds)

@@ -7,7 +7,7 @@ from flask import Flask
 
 from companion.table import Table
 from companion.table.folder import data_folder
-from companion.web import errors, games, guard, history, language, pages, phones
+from companion.web import errors, games, guard, history, language, live, pages, phones
 from companion.web.pairing import Pairing
 from companion.web.photos import Photos, Reader
 from companion.web.services import Services
@@ -18,6 +18,7 @@ BLUEPRINTS = [
     phones.blueprint,
     games.blueprint,
     history.blueprint,
+    live.blueprint,
 ]
 
 

@@ -3,7 +3,10 @@
 import cv2
 import numpy as np
 
+from companion import following
 from companion.following.sightings import Event, Sighting
+from companion.rules import domingo
+from tests.web.helpers import reading_of
 
 PIPS = {2: [(-1, -1), (1, 1)], 3: [(-1, -1), (0, 0), (1, 1)]}
 
@@ -63,3 +66,39 @@ def write_video(path, frames, rate=10):
         writer.write(frame)
     writer.release()
     return path
+
+
+def use_follower(monkeypatch, *script):
+    """Have every follower be one scripted one. Its `made` lists what each was made with."""
+    follower = ScriptedFollower(*script)
+    follower.made = []
+
+    def make(game, rules, **settings):
+        follower.made.append({"game": game, "rules": rules, **settings})
+        follower.position = settings["position"]
+        return follower
+
+    monkeypatch.setattr(following, "Follower", make, raising=False)
+    return follower
+
+
+def seen(kind, position, *steps, message=None, **more):
+    """A sighting whose every place has an outline."""
+    return Sighting(Event(kind, message or f"It is {kind}."), reading_of(position), steps, **more)
+
+
+def jpeg(frame):
+    return cv2.imencode(".jpg", frame)[1].tobytes()
+
+
+def scene(number):
+    """Small frames, each clearly different from the others."""
+    frame = np.full((180, 320, 3), 110, np.uint8)
+    frame[70:110, 90 + 20 * (number % 7) :][:, :30] = 250
+    return frame
+
+
+DIE = domingo.new_square(3)
+DRAWN = domingo.draw(DIE, (2, 5))
+LAID = domingo.lay(DRAWN, ((0, -2), (0, -1)))
+TWO_LAID = domingo.lay(domingo.draw(LAID, (4, 4)), ((1, 0), (1, 1)))

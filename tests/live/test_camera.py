@@ -1,57 +1,14 @@
-import queue
-import threading
-
-import numpy as np
 import pytest
 
 from companion.live import camera as cameras
 from companion.live.camera import Camera, why_not_open
 from companion.rules.errors import CompanionError
-
-PATIENCE = 60
-
-
-class QueueingCapture:
-    """Like a driver: frames wait in a queue, and each grab takes the oldest."""
-
-    def __init__(self, *waiting):
-        self.waiting, self.scene = queue.SimpleQueue(), 200
-        for frame in waiting:
-            self.waiting.put(frame)
-        self.emptied, self.released = threading.Event(), threading.Event()
-        self.decoded = 0
-
-    def grab(self):
-        if self.waiting.empty():
-            self.emptied.set()
-        try:
-            self.grabbed = self.waiting.get(timeout=0.002)
-        except queue.Empty:
-            self.grabbed = self.scene
-        return self.grabbed is not None
-
-    def retrieve(self):
-        self.decoded += 1
-        return True, np.full((4, 4, 3), self.grabbed, np.uint8)
-
-    def release(self):
-        self.released.set()
+from tests.live.fake_camera import PATIENCE, QueueingCapture, fake_socket
 
 
 @pytest.fixture
 def socket(monkeypatch):
-    """What is put here is plugged in."""
-    plugged = queue.SimpleQueue()
-
-    def open_capture(number):
-        if plugged.empty():
-            raise why_not_open(number, None)
-        return plugged.get()
-
-    monkeypatch.setattr(cameras, "open_capture", open_capture)
-    monkeypatch.setattr(cameras, "RETRY_SECONDS", 0.002)
-    monkeypatch.setattr(cameras, "SILENT_SECONDS", PATIENCE)
-    return plugged
+    return fake_socket(monkeypatch)
 
 
 def trouble(camera):

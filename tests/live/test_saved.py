@@ -80,8 +80,8 @@ def test_a_name_must_be_usable(file, name):
 
 
 ANYTHING = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
-    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=2), inner),
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "top", "1"]),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.just("view"), inner),
     max_leaves=5,
 )
 SMALL_FRAME = table((320, 180))

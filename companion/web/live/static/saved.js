@@ -1,0 +1,22 @@
+// The calibration as the laptop has saved it.
+import { busy, request } from "../js/api.js";
+import { $, button, h, show, t } from "../js/dom.js";
+
+export const API = "/api/calibration";
+export const saved = { cameras: [], sets: [], set_in_use: null };
+
+let listener = () => {};
+export const whenLoaded = (callback) => (listener = callback);
+
+/** Make a request that answers with all that is saved. A damaged file gets a way out. */
+export async function load(method = "GET", url = API, body = null) {
+  try {
+    Object.assign(saved, await request(method, url, body));
+    show($("damaged"));
+  } catch (error) {
+    if (error.code !== "damaged-calibration") throw error;
+    const reset = button(t("Set it aside"), () => busy(() => load("DELETE")));
+    show($("damaged"), h("div", { class: "notice warning", role: "alert" }, h("p", null, error.message), reset));
+  }
+  listener();
+}

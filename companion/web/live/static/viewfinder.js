@@ -1,0 +1,201 @@
+// The camera's picture on the page: this browser's own camera, or the laptop's from afar.
+import { pause } from "../js/api.js";
+import { $, grow, h, icon, memory, row, show, svg, t } from "../js/dom.js";
+
+const LAPTOP = "laptop";
+const RETRY_MS = 1500;
+const LONGEST_SIDE = 1920;
+const LONGEST_NAME = 120;
+
+const [video, remote, chooser] = [$("video"), $("remote"), $("cameras")];
+const laptopName = $("stage").dataset.laptop;
+const devices = navigator.mediaDevices?.getUserMedia ? navigator.mediaDevices : null;
+const canvas = h("canvas");
+let stream = null;
+let wakeLock = null;
+/** Counts starts and stops, so that a loop can tell that its turn is over. */
+let turn = 0;
+
+/** Why there is no picture. If it is `final`, trying again would not help. */
+class Trouble extends Error {
+  constructor(message, final = false) {
+    super(message);
+    this.final = final;
+  }
+}
+
+export const viewfinder = {
+  running: false,
+  /** What the camera's calibration is saved under, once it has given a picture. */
+  name: null,
+  get isLaptop() {
+    return chooser.value === LAPTOP;
+  },
+};
+
+export function tell(lines, tone = "plain") {
+  const sign = { good: "check", warning: "warning" }[tone];
+  const text = [lines].flat().map((line) => (line instanceof Node ? line : line && h("p", null, line)));
+  show($("camera-status"), lines && h("div", { class: "notice " + tone }, row(sign && icon(sign), grow(text))));
+}
+
+/** Shade what lies outside the watched part. */
+export function drawWatched(region) {
+  const [left, top, right, bottom] = region ?? [0, 0, 1, 1];
+  const box = ["M", left, top, "H", right, "V", bottom, "H", left, "Z"].join(" ");
+  const shapes = [svg("path", { class: "unwatched", d: "M0 0H1V1H0Z" + box }), svg("path", { class: "watched-edge", d: box })];
+  const isWhole = right - left === 1 && bottom - top === 1;
+  show($("watched"), !isWhole && svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" }, shapes));
+}
+
+async function listCameras(chosen = chooser.value) {
+  const found = ((await devices?.enumerateDevices().catch(() => [])) ?? []).filter((d) => d.kind === "videoinput" && d.deviceId);
+  const own = found.map((d, k) => h("option", { value: d.deviceId }, d.label || t("Camera {number}", { number: k + 1 })));
+  // A camera that is unplugged stays chosen, to be taken up again when it is back.
+  const missing = viewfinder.running && chosen && chosen !== LAPTOP && !found.some((d) => d.deviceId === chosen);
+  if (missing) own.push(h("option", { value: chosen }, viewfinder.name ?? t("This device’s camera")));
+  if (!own.length && (devices || !laptopName)) own.push(h("option", { value: "" }, t("This device’s camera")));
+  chooser.replaceChildren(...(laptopName ? [h("option", { value: LAPTOP }, t("The laptop’s camera"))] : []), ...own);
+  chooser.value = chosen;
+  if (chooser.selectedIndex < 0) chooser.selectedIndex = chosen === "" && own.length && laptopName ? 1 : 0;
+}
+
+function whyRefused({ name }) {
+  if (name === "NotAllowedError" || name === "SecurityError") {
+    return new Trouble(t("The browser may not use the camera. Allow it in the address bar and in the system’s privacy settings, then press Start."), true);
+  }
+  if (name === "NotFoundError" || name === "OverconstrainedError") {
+    return new Trouble(t("The camera was not found. Plug it in, or choose another: the game goes on when it is back."));
+  }
+  return new Trouble(t("The camera is busy. Close the other program or tab that uses it: the game goes on when it is free."));
+}
+
+function release() {
+  stream?.getTracks().forEach((track) => track.stop());
+  stream = video.srcObject = null;
+}
+
+async function openOwn() {
+  if (!devices) {
+    throw new Trouble(t("This browser lends its camera only to a secure page. On the laptop, start the companion with “serve --phone --https”, or with “--camera 0” to use the laptop’s camera."), true);
+  }
+  const mine = turn;
+  const which = chooser.value ? { deviceId: { exact: chooser.value } } : { facingMode: "environment" };
+  const wish = { video: { width: 1280, height: 720, frameRate: 15, ...which } };
+  release();
+  const opened = await devices.getUserMedia(wish).catch((error) => Promise.reject(whyRefused(error)));
+  if (mine !== turn) return opened.getTracks().forEach((track) => track.stop());
+  const [track] = opened.getVideoTracks();
+  stream = video.srcObject = opened;
+  viewfinder.name = (track.label || "browser").slice(0, LONGEST_NAME);
+  reveal(video);
+  await video.play().catch(() => {});
+  return listCameras(track.getSettings().deviceId ?? chooser.value);
+}
+
+async function ownFrame() {
+  const track = () => stream?.getVideoTracks()[0];
+  if (track()?.readyState !== "live") await openOwn();
+  if (video.paused && stream) await video.play().catch(() => {});
+  if (!track() || track().muted || video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth) {
+    throw new Trouble(t("Waiting for the camera’s picture…"));
+  }
+  const scale = Math.min(LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight), 1);
+  const size = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
+  if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
+  canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, ...size);
+  const ms = Math.round(performance.now()) % 1e9;
+  const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
+  if (!blob) throw new Trouble(t("Waiting for the camera’s picture…"));
+  return { blob, ms };
+}
+
+async function laptopFrame(full) {
+  const mine = turn;
+  const unreachable = () => Promise.reject(new Trouble(t("The laptop cannot be reached. Is it awake, and on the same Wi-Fi?")));
+  const response = await fetch("/api/laptop-camera" + (full ? "?full" : "")).catch(unreachable);
+  if (!response.ok) throw new Trouble((await response.json().catch(unreachable)).error.message);
+  const blob = await response.blob().catch(unreachable);
+  if (mine === turn) {
+    const old = remote.src;
+    remote.src = URL.createObjectURL(blob);
+    await remote.decode().catch(() => {});
+    URL.revokeObjectURL(old);
+    viewfinder.name = laptopName;
+    if (mine === turn) reveal(remote);
+  }
+  return { blob };
+}
+
+function reveal(picture) {
+  for (const each of [video, remote, $("idle")]) each.hidden = each !== picture;
+}
+
+async function stayAwake() {
+  if (!viewfinder.running || document.hidden || wakeLock?.released === false) return;
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+  if (!viewfinder.running) wakeLock?.release();
+}
+
+let page = null;
+
+export function stop() {
+  turn += 1;
+  Object.assign(viewfinder, { running: false, name: null });
+  release();
+  wakeLock?.release();
+  reveal($("idle"));
+  $("start").textContent = t("Start");
+  $("start").classList.add("primary");
+  for (const layer of ["watched", "drawing"]) show($(layer));
+  tell(null);
+  page.stopped();
+}
+
+export async function start() {
+  const mine = ++turn;
+  const isOn = () => mine === turn;
+  viewfinder.running = true;
+  $("start").textContent = t("Stop");
+  $("start").classList.remove("primary");
+  tell(t("Waiting for the camera’s picture…"));
+  stayAwake();
+  while (isOn()) {
+    const began = performance.now();
+    let wait = RETRY_MS;
+    try {
+      const frame = await (viewfinder.isLaptop ? laptopFrame(page.full) : ownFrame());
+      if (isOn()) wait = await page.take(frame, isOn);
+    } catch (error) {
+      if (!isOn()) return;
+      if (error.final) stop();
+      tell(error.message, "warning");
+      if (!(error instanceof Trouble) && !error.code) reportError(error);
+    }
+    await pause(wait - (performance.now() - began));
+  }
+}
+
+export function watchLaptop() {
+  chooser.value = LAPTOP;
+  start();
+}
+
+/**
+ * `take({blob, ms}, isOn)` gets each frame, and gives the milliseconds until the next. An error
+ * that it throws is shown, and stops the camera if it is `final`. `full` asks for the best frames.
+ */
+export async function setUp(handlers) {
+  page = handlers;
+  await listCameras(memory.get("camera") ?? (laptopName ? LAPTOP : ""));
+  $("start").onclick = () => (viewfinder.running ? stop() : start());
+  $("start").disabled = false;
+  chooser.onchange = () => {
+    memory.set("camera", chooser.value);
+    if (!viewfinder.running) return;
+    stop();
+    start();
+  };
+  devices?.addEventListener("devicechange", () => listCameras());
+  document.addEventListener("visibilitychange", stayAwake);
+}
