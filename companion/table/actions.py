@@ -18,6 +18,7 @@ from companion.rules import (
 from companion.table import columns, rounds, squares
 from companion.table.alignment import best_view
 from companion.table.board import Board
+from companion.table.column_photos import plain
 from companion.table.fields import Field
 from companion.table.play import Play, refuse_move
 from companion.table.questions import carried, shift_between
@@ -115,7 +116,7 @@ def _answer(play: Play, action: Field) -> None:
     choice = question.choices[action["choice"].whole(0, len(question.choices) - 1)]
     if isinstance(choice.position, Columns):
         by = shift_between(seat.columns, choice.position) or 0
-        chosen = replace(seat, position=choice.position, origin=seat.on_table((-by, 0)))
+        chosen = replace(seat, position=plain(choice.position), origin=seat.on_table((-by, 0)))
     else:
         view = best_view(Board.of(seat), choice.position, 0)
         origin = seat.origin if view.quarter_turns else view.shift

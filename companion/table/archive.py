@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sqlite3
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -41,11 +42,19 @@ def _pieces(database: Database, ids: list[str]) -> Iterator[str]:
                 f" FROM games WHERE id IN ({', '.join('?' * len(batch))})",
                 batch,
             ).fetchall()
-        for row in rows:
+        for row in filter(_is_whole, rows):
             head = json.dumps({key: row[key] for key in ("id", "started", "updated", "cursor")})
             yield f'{separator}{head[:-1]}, "setup": {row["setup"]}, "steps": [{row["steps"]}]}}'
             separator = ",\n"
     yield "\n]}\n"
+
+
+def _is_whole(row: sqlite3.Row) -> bool:
+    """A damaged game is left out, so that the others can still be imported."""
+    try:
+        return bool(json.loads(f"[{row['setup']}, {row['steps']}]"))
+    except ValueError:
+        return False
 
 
 def restore(database: Database, file: Field) -> dict[str, int]:

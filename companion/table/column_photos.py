@@ -40,7 +40,7 @@ def compare(play: Play, reading: Reading) -> dict[Place, Place]:
     tops = any(question.code == "stacks" for question in reading.questions)
     if not _places(seat.columns.columns):
         play.begin(say("Read from the photo."))
-        play.seat = _as_read(play, reading)
+        play.seat = _as_read(play, reading, read)
         return _mapping(reading, 0, play.seat, tops)
     sights = _sights(play, read, reading.doubts, tops)
     for sight in sights[:3]:
@@ -64,19 +64,14 @@ def compare(play: Play, reading: Reading) -> dict[Place, Place]:
     return places
 
 
-def _as_read(play: Play, reading: Reading) -> Seat:
-    def tidy(question: Question) -> Question:
-        choices = (c for c in question.choices if isinstance(c.position, Columns))
-        return replace(question, choices=tuple(map(_plain_choice, choices)))
+def _as_read(play: Play, reading: Reading, read: Columns) -> Seat:
+    def named_alike(choice: Choice) -> Choice:
+        assert isinstance(choice.position, Columns)
+        columns = plain(replace(choice.position, game=read.game)).columns
+        return Choice(choice.label, replace(choice.position, columns=columns))
 
-    assert isinstance(reading.position, Columns)
-    asked = worth_asking(map(tidy, reading.questions), play.rules)
-    return Seat(plain(reading.position), doubts=reading.doubts, questions=asked)
-
-
-def _plain_choice(choice: Choice) -> Choice:
-    assert isinstance(choice.position, Columns)
-    return Choice(choice.label, plain(choice.position))
+    asked = (replace(q, choices=tuple(map(named_alike, q.choices))) for q in reading.questions)
+    return Seat(read, doubts=reading.doubts, questions=worth_asking(asked, play.rules))
 
 
 def _either_way(entry: str) -> str:

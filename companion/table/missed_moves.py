@@ -10,7 +10,7 @@ from companion.rules import FACE_DOWN, UNKNOWN, Columns, Move, Rules, low_first,
 MOST_MOVES = 12
 MOST_MOVES_BY_TOPS = 3
 """Seven tops can be reached in too many ways for a longer guess to be worth anything."""
-_MOST_POSITIONS = 6000
+_MOST_EXPANDED = 400
 _EVERY_MOVE = [Move(*pair) for pair in permutations(range(7), 2)]
 
 Naming = tuple[int, str]
@@ -45,7 +45,9 @@ class Search:
         ticket = count()
         queue = [(self.distance(self._known), 0, next(ticket), Route(self._known))]
         visited, found = {self._known}, list[Route]()
-        while queue and len(visited) < _MOST_POSITIONS:
+        for _ in range(_MOST_EXPANDED):
+            if not queue:
+                break
             least, _, _, route = heapq.heappop(queue)
             if least > most or (found and least > len(found[0].steps)):
                 break
@@ -55,9 +57,9 @@ class Search:
                     break
                 continue
             for onward in self._onward(route, one_illegal):
-                if onward.end not in visited:
+                least = len(onward.steps) + self.distance(onward.end)
+                if onward.end not in visited and least <= most:
                     visited.add(onward.end)
-                    least = len(onward.steps) + self.distance(onward.end)
                     heapq.heappush(queue, (least, -len(onward.steps), next(ticket), onward))
         return found
 

@@ -46,7 +46,7 @@ def compare(play: Play, reading: Reading) -> View:
         view = View(seat.quarter_turns)
     seen = Board.moved(square, view)
     doubts = tuple(replace(d, at=view(d.at)) if d.at else d for d in reading.doubts)
-    doubts += _place_bare_start(seat, known, seen, play.rules)
+    start_doubts = _place_bare_start(seat, known, seen, play.rules)
     _drop_phantoms(seat, known, seen)
     kept, differing = _reconcile(seat, known, seen, {d.at for d in doubts if d.at})
     if len(differing) > max(len(known.cells) / 2, 2):
@@ -57,7 +57,7 @@ def compare(play: Play, reading: Reading) -> View:
     settled = (known.cells.keys() - was_doubted - set(differing)) | {
         f.at for f in seat.fixes if f.at
     }
-    doubts = tuple(doubt for doubt in doubts if doubt.at not in settled)
+    doubts = tuple(doubt for doubt in doubts if doubt.at not in settled) + start_doubts
     trial = play.trial()
     try:
         for cell in differing:
@@ -170,7 +170,7 @@ def _place_bare_start(seat: Seat, known: Board, seen: Board, rules: Rules) -> tu
     start = known.loose[0]
     was_guessed = any(doubt.at == start for doubt in seat.doubts)
     guessed = False
-    if not known.tiles or was_guessed:
+    if not known.tiles or was_guessed or start in seen.cells:
         cell, guessed = _likeliest_start(seen, rules)
         known.cells[cell] = known.cells.pop(start)
         start = cell

@@ -1,12 +1,12 @@
 """The app on Cheroot, a production server."""
 
 import mimetypes
-import re
+import socket
 import threading
-from errno import EACCES, EADDRINUSE
+from errno import EADDRINUSE
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import Any, Self
 
 from cheroot import wsgi
 from cheroot.ssl.builtin import BuiltinSSLAdapter
@@ -21,6 +21,18 @@ _THREADS = 24
 """Eight phones may each send a photo and ask for news at once."""
 
 
+class _Cheroot(wsgi.Server):
+    @staticmethod
+    def bind_socket(socket_: socket.socket, bind_addr: Any) -> socket.socket:
+        """Cheroot's own would leave the socket open, and pass the cause on as text alone."""
+        try:
+            socket_.bind(bind_addr)
+        except OSError as error:
+            socket_.close()
+            raise _cannot_listen(bind_addr[1], error) from error
+        return socket_
+
+
 class Server:
     """Listens once made. As a context manager, it serves in a thread until the block ends."""
 
@@ -30,7 +42,7 @@ class Server:
         """Port 0 takes a free one. `certificate` is the files of a certificate and of its key."""
         # The Windows registry may call scripts text/plain, which browsers refuse to run.
         mimetypes.add_type("text/javascript", ".js")
-        self._server = wsgi.Server(
+        self._server = _Cheroot(
             (host, port), app, numthreads=_THREADS, request_queue_size=128, timeout=30
         )
         self._server.max_request_header_size = 64_000
@@ -39,10 +51,7 @@ class Server:
         self.scheme = "https" if certificate else "http"
         if certificate:
             self._server.ssl_adapter = BuiltinSSLAdapter(*map(str, certificate))
-        try:
-            self._server.prepare()
-        except OSError as error:
-            raise _cannot_listen(port, error) from error
+        self._server.prepare()
         self.port = int(self._server.bind_addr[1])
         self.url = f"{self.scheme}://{LOOPBACK}:{self.port}"
         self._thread = threading.Thread(target=self._server.serve, name="server")
@@ -64,16 +73,13 @@ class Server:
 
 
 def _cannot_listen(port: int, error: OSError) -> CompanionError:
-    # Cheroot passes the cause on as text alone.
-    number = re.search(r"\[(?:Errno|WinError) (\d+)\]", str(error))
-    cause = int(number[1]) if number else None
-    if cause in (EADDRINUSE, 10048):
+    if error.errno == EADDRINUSE:
         message = say(
             "Port {port} is in use. If the companion is already running, open "
             "http://127.0.0.1:{port}. Otherwise choose another port with --port.",
             port=port,
         )
-    elif cause in (EACCES, 10013):
+    elif isinstance(error, PermissionError):
         message = say("This system keeps port {port} closed. Try --port 8800.", port=port)
     else:
         message = say("Port {port} cannot be opened: {reason}", port=port, reason=str(error))

@@ -10,10 +10,12 @@ import { afterwards, openMenu } from "./menu.js";
 import { drawOverlay } from "./overlay.js";
 import { roundCard, standings, tabs } from "./players.js";
 import { squareLines, squareMarks, squareTurn, tapCell } from "./square.js";
-import { act, receive, refresh, table } from "./table.js";
+import { act, hasWork, receive, refresh, table } from "./table.js";
 
 const POLL_MS = 800;
 const MOST_NEWS = 5;
+
+const tally = (number, unit) => [h("b", null, number), h("small", null, unit)];
 
 function verdict() {
   const { view } = table;
@@ -56,13 +58,16 @@ table.render = () => {
   const isOver = view.status !== "playing";
   document.querySelector("h1").textContent = view.title;
   show($("players"), tabs());
-  show($("tally"), h("b", null, isSquare ? seat.score : seat.face_down), h("small", null, isSquare ? t("points") : t("face down")));
+  show($("tally"), view.mode === "solo" && (isSquare ? tally(seat.score, t("points")) : tally(seat.face_down, t("face down"))));
   show($("news"), news());
   show($("checks"), checks(onTap));
-  show($("round"), isOver ? standings() : roundCard());
+  // While there is a tile to lay, the square comes first.
+  const isOccupied = isSquare && hasWork(seat) && !(view.round?.line.length && view.round.picker === table.index && !seat.position.drawn);
+  show($("round"), isOver ? standings() : !isOccupied && roundCard());
+  show($("round-later"), isOccupied && roundCard());
   show($("turn"), !seat.offer && !marks.ghost && (isSquare ? squareTurn() : columnsTurn()));
   show($("advice"), hintCard());
-  show($("board"), onFelt(seat.position, marks));
+  show($("board"), !(view.mode === "results" && !seat.done) && onFelt(seat.position, marks));
   show($("lines"), isSquare && squareLines());
   show($("photo"), photoFigure(marks));
   show($("standings"), !isOver && standings());

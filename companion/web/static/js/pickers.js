@@ -38,7 +38,7 @@ export function tileGrid(choose, { stock, oriented = false } = {}) {
       const used = stock && !among(stock, [...tile].sort());
       const label = used ? t("{tile}, already out", { tile: tileName(tile) }) : tileName(tile);
       const attributes = { "aria-label": label, class: used && "used" };
-      return button(entryPicture(tileName(tile), oriented ? 24 : 30), () => choose(tile), attributes);
+      return button(entryPicture(tileName(tile), oriented ? 26 : 32), () => choose(tile), attributes);
     }),
   );
 }

@@ -28,9 +28,10 @@ export function squareMarks() {
   const { seat, passing, view } = table;
   const { drawn } = seat.position;
   const from = passing.first;
+  const isUnderWay = view.status === "playing" && (drawn || seat.position.grid.flat().some(Boolean));
   const places = isLaying(seat) ? seat.placements : [];
   return {
-    room: view.status === "playing" || view.mode === "results" ? seat.room.flat() : [],
+    room: isUnderWay ? seat.room.flat() : [],
     open: from ? places.filter(([a]) => same(a, from)).map(([, b]) => b) : places.map(([a]) => a),
     first: from && { at: from, value: String(drawn.values[0]) },
     lit: seat.lines[passing.lit]?.cells ?? [],

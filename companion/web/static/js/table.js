@@ -53,13 +53,15 @@ export async function refresh() {
   receive(await request("GET", url, null, { timeout: 8000 }));
 }
 
+/** Whether a Domingo seat has a tile to lay or a die to roll. */
+export const hasWork = (seat) => !seat.done && Boolean(seat.position.drawn || seat.position.grid.flat().includes(0));
+
 /** On a phone that is passed round, turn to whoever has something to do. */
 function passOn() {
   const { view } = table;
   if (table.owner !== "all" || !view.round) return;
-  const isBusy = (seat) => !seat.done && (seat.position.drawn || seat.position.grid.flat().includes(0));
-  if (isBusy(table.seat) || table.seat.offer || table.seat.doubts.length) return;
-  const next = view.seats.findIndex(isBusy);
+  if (hasWork(table.seat) || table.seat.offer || table.seat.doubts.length) return;
+  const next = view.seats.findIndex(hasWork);
   look(next >= 0 ? next : (view.round.picker ?? 0));
 }
 
