@@ -1,0 +1,173 @@
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from companion import reading
+from companion.live.calibration import View
+from companion.live.saved import CalibrationFile
+from companion.rules import position_from_json, say
+from companion.web.live.shared import sessions
+from models.scenes.films import Film
+from models.scenes.trials import same_position
+from tests.live.fake_camera import QueueingCapture, fake_socket
+from tests.live.helpers import DIE, LAID, noisy, scene, seen, use_follower
+from tests.web.helpers import Phone
+
+LISTENING = """
+window.said = [];
+speechSynthesis.getVoices = () => [];
+speechSynthesis.speak = (utterance) => said.push(utterance.text);
+navigator.wakeLock.request = async () => {
+  window.lock = { released: false, release() { this.released = true; } };
+  return lock;
+};
+"""
+FAILING_WHEN_TOLD = """
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = (wish) =>
+  window.failure ? Promise.reject(new DOMException("", failure)) : open(wish);
+"""
+
+
+@pytest.fixture
+def game(client):
+    return Phone(client)
+
+
+@pytest.fixture
+def laptop(new_phone, webcam):
+    webcam.show(scene(0))
+    return new_phone(laptop=True, permissions=["camera"])
+
+
+def start(page, game):
+    page.goto(f"/games/{game.view['id']}/live")
+    page.get_by_role("button", name="Start").click()
+
+
+def assert_accessible(page):
+    found = Axe().run(page).response["violations"]
+    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_filmed_game_is_followed_on_the_page_and_on_a_paired_phone(
+    laptop, new_phone, webcam, game
+):
+    takes = list(Film("domingo", seed=8, tilt=15, most_moves=2, mishaps=False).takes())
+    webcam.show(takes[0].picture)
+    start(laptop, game)
+    for take in takes:
+        webcam.show(noisy(take.picture, 1, 3), noisy(take.picture, 2, 3))
+        news = {"start": "followed", "drawn": "Drew the", "move": "Laid the"}[take.kind]
+        expect(laptop.locator("#news")).to_contain_text(news)
+        assert same_position(take.position, position_from_json(game.get()["seats"][0]["position"]))
+        if take.kind == "drawn":
+            expect(laptop.locator("#drawing .hinted")).to_have_count(2)
+    assert [take.kind for take in takes] == ["start", "drawn", "move", "drawn", "move"]
+    expect(laptop.locator("#drawing .label")).to_have_count(5)
+    laptop.get_by_role("button", name="Stop").click()
+    phone = new_phone()
+    phone.goto(f"/games/{game.view['id']}")
+    expect(phone.locator("#news")).to_have_text(laptop.locator("#news").text_content())
+
+
+def test_an_illegal_move_is_called_out_and_the_screen_stays_awake(
+    laptop, webcam, game, monkeypatch
+):
+    follower = use_follower(monkeypatch, seen("started", DIE))
+    laptop.add_init_script(LISTENING)
+    start(laptop, game)
+    expect(laptop.locator("#news")).to_have_text("It is started.")
+    laptop.get_by_label("Spoken calls").check()
+    follower.script = [seen("illegal", DIE, message="Take the 2-5 back.")]
+    webcam.show(scene(1))
+    expect(laptop.locator("#news .warning")).to_have_text("Take the 2-5 back.")
+    assert laptop.evaluate("said.at(-1)") == "Take the 2, 5 back."
+    assert laptop.evaluate("lock.released") is False
+    for width, height in [(1280, 720), (640, 320), (320, 640)]:
+        laptop.set_viewport_size({"width": width, "height": height})
+        picture, drawing = (laptop.locator(s).bounding_box() for s in ("#video", "#drawing"))
+        assert drawing == pytest.approx(picture, abs=1)
+        assert picture["width"] / picture["height"] == pytest.approx(16 / 9, abs=0.02)
+    assert_accessible(laptop)
+    laptop.get_by_role("button", name="Stop").click()
+    assert laptop.evaluate("lock.released") is True
+
+
+def test_the_game_goes_on_after_the_camera_or_the_laptop_was_away(
+    app, laptop, webcam, game, monkeypatch
+):
+    follower = use_follower(monkeypatch, seen("started", DIE))
+    laptop.add_init_script(FAILING_WHEN_TOLD)
+    start(laptop, game)
+    expect(laptop.locator("#news")).to_have_text("It is started.")
+    laptop.evaluate("failure = 'NotFoundError'; video.srcObject.getTracks()[0].stop()")
+    expect(laptop.locator("#camera-status")).to_contain_text("Plug it in")
+    laptop.evaluate("failure = 'NotReadableError'")
+    expect(laptop.locator("#camera-status")).to_contain_text("busy")
+    del app.extensions["live"]  # as a restart would
+    follower.script = [seen("moved", LAID, LAID)]
+    laptop.evaluate("failure = null")
+    expect(laptop.locator("#news")).to_have_text("Laid the 2-5.")
+    laptop.evaluate("failure = 'NotAllowedError'; video.srcObject.getTracks()[0].stop()")
+    expect(laptop.locator("#camera-status")).to_contain_text("Allow it")
+    expect(laptop.locator("#start")).to_have_text("Start")
+
+
+def test_a_phone_on_plain_http_watches_through_the_laptops_camera(
+    app, new_phone, game, monkeypatch
+):
+    use_follower(monkeypatch, seen("started", DIE))
+    phone = new_phone()
+    start(phone, game)
+    expect(phone.locator("#camera-status")).to_contain_text("--https")
+    capture = QueueingCapture()
+    capture.scene = scene(0)
+    fake_socket(monkeypatch).put(capture)
+    with sessions(app).with_laptop_camera(0):
+        start(phone, game)
+        expect(phone.locator("#news")).to_have_text("It is started.")
+        phone.reload()
+        expect(phone.locator("#drawing .label")).to_have_text("3")
+        expect(phone.get_by_alt_text("The live picture")).to_be_visible()
+
+
+def test_the_view_is_calibrated_with_live_advice(laptop, monkeypatch):
+    def advice(photo):
+        return (say("Move the lamp."),) if photo.size == (1280, 720) else ()
+
+    monkeypatch.setattr(reading, "view_advice", advice)
+    laptop.goto("/calibrate")
+    laptop.get_by_role("button", name="Start").click()
+    expect(laptop.locator("#camera-status")).to_have_text("Move the lamp.")
+    box = laptop.locator("#video").bounding_box()
+    corner, size = np.array([box["x"], box["y"]]), np.array([box["width"], box["height"]])
+    laptop.mouse.move(*(corner + size * 0.2).tolist())
+    laptop.mouse.down()
+    laptop.mouse.move(*(corner + size * 0.9).tolist())
+    laptop.mouse.up()
+    expect(laptop.locator("#camera-status")).to_have_text("The view is good.")
+    with laptop.expect_response(lambda r: "/view" in r.url and "top" in r.request.post_data):
+        laptop.get_by_label("Where you sit").select_option("top")
+    [calibration] = CalibrationFile().load().cameras.values()
+    assert calibration.view == View("top", False, (0.2, 0.2, 0.9, 0.9))
+    assert_accessible(laptop)
+
+
+def test_a_set_is_learnt_from_the_live_picture(laptop, monkeypatch):
+    known = reading.KnownSet.from_json({"reader": "another", "weights": [[0.5]]})
+    report = reading.SetReport("All 28 were read right.", 28, (), (), known)
+    monkeypatch.setattr(reading, "view_advice", lambda _: ())
+    monkeypatch.setattr(reading, "learn_set", lambda faces, backs: report)
+    CalibrationFile().path.write_text("{")
+    laptop.goto("/calibrate")
+    laptop.get_by_role("button", name="Set it aside").click()
+    expect(laptop.locator("#damaged")).to_be_empty()
+    laptop.get_by_role("button", name="Start").click()
+    laptop.get_by_role("button", name="Use this picture").first.click()
+    laptop.get_by_label("Name of the set").fill("<script>")
+    laptop.get_by_role("button", name="Check and learn").click()
+    expect(laptop.locator("#set-report")).to_have_text("All 28 were read right.")
+    expect(laptop.get_by_role("radio", name="<script>")).to_be_checked()
