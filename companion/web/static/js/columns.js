@@ -20,11 +20,9 @@ export function askForTurnedUp() {
   if (k !== undefined && table.view.status === "playing") tapPlace(freePlace(k));
 }
 
-export async function playMove(from, to) {
-  const done = await act({ type: "move", from, to, anyway: false });
-  if (done) askForTurnedUp();
-  return done;
-}
+table.afterMove = askForTurnedUp;
+
+export const playMove = (from, to) => act({ type: "move", from, to, anyway: false });
 
 export function columnsTurn() {
   const [k] = waitingColumns();

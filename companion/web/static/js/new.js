@@ -40,7 +40,7 @@ form.onsubmit = (event) => {
   busy(async () => {
     const { id } = await request("POST", "/api/games", { ...settings(), request: requestId() });
     if (mode() !== "solo") memory.set("players", inUse().map(({ value }) => value));
-    location.assign("/games/" + id);
+    location.assign("/games/" + id + (event.submitter === $("start-live") ? "/live" : ""));
   });
 };
 
@@ -50,4 +50,4 @@ showPlayers(Math.max(remembered.length, 2));
 form.elements.mode.value = new URLSearchParams(location.search).get("mode") ?? "solo";
 addEventListener("pageshow", followChoices);
 followChoices();
-$("start").disabled = false;
+$("start").disabled = $("start-live").disabled = false;

@@ -100,8 +100,8 @@ function drawnCard() {
 
 export function squareLines() {
   const { seat, passing } = table;
-  const whole = [...seat.lines.entries()].filter(([, line]) => !line.values.includes(null));
-  if (!whole.length) return null;
+  const scoring = [...seat.lines.entries()].filter(([, line]) => line.points);
+  if (!scoring.length) return null;
   const light = (k) => {
     passing.lit = passing.lit === k ? null : k;
     table.render();
@@ -110,12 +110,12 @@ export function squareLines() {
   const line = ([k, { title, hand_title, points }]) =>
     button(
       [
-        h("span", null, h("span", { class: "capital" }, hand_title ?? t("No hand")), h("small", { class: "capital" }, title)),
-        h("b", null, points || ""),
+        h("span", null, h("span", { class: "capital" }, hand_title), h("small", { class: "capital" }, title)),
+        h("b", null, points),
       ],
       () => light(k),
       { "aria-pressed": String(passing.lit === k), "data-key": k },
     );
-  whole.sort(([, a], [, b]) => b.points - a.points);
-  return h("div", { class: "lines", role: "group", "aria-label": t("Lines") }, whole.map(line));
+  scoring.sort(([, a], [, b]) => b.points - a.points);
+  return h("div", { class: "lines", role: "group", "aria-label": t("Lines") }, scoring.map(line));
 }

@@ -16,6 +16,7 @@ export const table = {
   /** What belongs to one position: the hint, a lit line, the first half of a tile being laid. */
   passing: {},
   render() {},
+  afterMove() {},
   get seat() {
     return this.view.seats[this.index];
   },
@@ -80,6 +81,7 @@ export async function send(action) {
     return false;
   }
   if (["lay", "roll", "cell"].includes(action.type) && !action.correcting) passOn();
+  if (action.type === "move") table.afterMove();
   return true;
 }
 
