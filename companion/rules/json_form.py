@@ -7,7 +7,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 from companion.rules.options import GAME_NAMES, GAMES, SOLITAIRES, Rules
 from companion.rules.positions import COLUMNS, Columns, Drawn, Laid, Position, Square
-from companion.rules.tiles import FACE_DOWN, UNKNOWN, tile_of
+from companion.rules.tiles import FACE_DOWN, UNKNOWN, tile_name, tile_of
 
 MAX_SIDE = 20
 MAX_TILES = 100
@@ -141,7 +141,11 @@ def _square(data: dict[str, Any]) -> Square:
         None if drawn is None else _drawn(drawn),
         sets,
     )
-    return Square.from_cells(square.cells, square.tiles, square.drawn, sets)
+    boxed = Square.from_cells(square.cells, square.tiles, square.drawn, sets)
+    for laid in boxed.tiles or ():
+        if min(min(cell) for cell in laid.at) < 0:
+            refuse(say("The {tile} lies outside the grid.", tile=tile_name(laid.tile)))
+    return boxed
 
 
 def _columns(columns: object, game: str | None, rules: Rules) -> Columns:
@@ -150,7 +154,7 @@ def _columns(columns: object, game: str | None, rules: Rules) -> Columns:
     if len(columns) != COLUMNS:
         refuse(
             say(
-                "There are {count} columns, but a solitaire has 7. "
+                "A solitaire has 7 columns, not {count}. "
                 "Type one a line, with “.” for an empty one.",
                 count=len(columns),
             )

@@ -8,7 +8,8 @@ from companion.rules.json_form import quoted, refuse
 from companion.rules.messages import say
 from companion.rules.options import SOLITAIRES
 
-MAX_LINE = 2000
+MAX_LINES = 2000
+"""And letters in a line."""
 
 _GAME_WORDS = {
     "domingo": "domingo|ドミンゴ",
@@ -23,7 +24,7 @@ _LOOK_ALIKES = str.maketrans(
     | {"、": ",", "♯": "#"}
 )
 _DELIMITER = re.compile(r"[,;\t|]")
-_KEYWORD = re.compile(r"\W*(game|tile|drawn|sets)\b[\s:=,;|]*(.*?)[\s,;|]*", re.IGNORECASE)
+_KEYWORD = re.compile(r"\W*(game|tile|drawn|sets)\b[\s:=,;|]*(.*)", re.IGNORECASE)
 _LABEL = re.compile(
     r"^\s*(?:(?:row|col|column|r|c|行|列)\s*\d[\s:,;]|\d\s*(?:[行列]目?)?\s*:\s)", re.I
 )
@@ -46,10 +47,17 @@ def typed_to_json(text: str, game: str | None) -> dict[str, Any]:
     data: dict[str, Any] = {}
     rows: list[_Line] = []
     titles: list[_Line] = []
-    for number, raw in enumerate(text.splitlines(), 1):
+    lines = [line.rstrip(" ") for line in text.splitlines()]
+    if len(lines) > MAX_LINES or max(map(len, lines)) > MAX_LINES:
+        message = say(
+            "This is too long for a position: over {limit} lines, or letters in a line.",
+            limit=MAX_LINES,
+        )
+        raise CompanionError("too-large", message)
+    for number, raw in enumerate(lines, 1):
         # The long vowel mark is what a Japanese keyboard gives for a hyphen.
         plain = re.sub(r"(?<=\d)ー(?=\d)", "-", raw).translate(_LOOK_ALIKES)
-        line = _Line(number, plain.rstrip(" ")[:MAX_LINE])
+        line = _Line(number, plain.rstrip(" "))
         if _take_keyword(line, data) or not re.search(r"[^\s,;|:=+*~_-]", line.text):
             continue
         line = _Line(number, _LABEL.sub("", line.text).replace("=", ""))
@@ -83,7 +91,8 @@ def _is_prose(text: str) -> bool:
     """Whether a line is a title or a note. A row with a slip in it must not pass for one."""
     undated = _DATE.sub("date", text)
     marks = [bool(_MARK.fullmatch(word)) for word in _words(undated.lstrip("# "))]
-    if marks[:2] == [True] * 2 or marks[-4:] == [True] * 4 or re.match(r"\s*[0-6.]{5}", undated):
+    mostly_marks = marks[:2] == [True] * 2 or (marks[:1] == [True] and 2 * sum(marks) > len(marks))
+    if mostly_marks or marks[-4:] == [True] * 4 or re.match(r"\s*[0-6.]{5}", undated):
         return False
     letters = re.findall(r"[^\W\d_]", undated)
     return len(letters) > 1 or not "".join(letters).isascii()
@@ -121,7 +130,7 @@ def _take_keyword(line: _Line, data: dict[str, Any]) -> bool:
     keyword = _KEYWORD.fullmatch(" ".join(line.text.split()))
     if keyword is None:
         return False
-    key, rest = keyword[1].lower(), keyword[2].lower()
+    key, rest = keyword[1].lower(), keyword[2].lower().rstrip(" ,;|")
     numbers = [int(digits) for digits in re.findall(r"\d{1,3}", rest)]
     value: object
     if key == "game":
@@ -170,7 +179,8 @@ def _grid(rows: list[_Line]) -> list[list[int | str | None]]:
     typed = [_fields(row.text) for row in rows]
     # Spreadsheets pad rows with empty cells, on either side, to the width of the sheet.
     filled = [k for fields in typed for k, field in enumerate(fields) if field] or [0]
-    return [[_cell(field) for field in fields[min(filled) : max(filled) + 1]] for fields in typed]
+    used = slice(min(filled), max(filled) + 1)
+    return [[_cell(field) for field in fields[used]] for fields in typed]
 
 
 def _column(row: _Line) -> list[str]:
