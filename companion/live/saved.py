@@ -88,9 +88,10 @@ class CalibrationFile:
             raise self._cannot_use(error) from error
         except _MALFORMED as error:
             message = say(
-                "The calibration file {path} is damaged. Set it aside, on the calibration page or "
-                "with “companion calibrate reset”, and calibrate again.",
+                "The calibration file {path} is damaged. {cause} Mend it, or set it aside on the "
+                "calibration page or with “companion calibrate reset”.",
                 path=str(self.path),
+                cause=_cause(error),
             )
             raise CompanionError("damaged-calibration", message) from error
 
@@ -126,13 +127,7 @@ class CalibrationFile:
                 path=str(self.path),
             )
             raise CompanionError("damaged-calibration", message)
-        try:
-            cameras = {
-                name: Calibration(view_from_json(camera["view"]), _lens_from_json(camera["lens"]))
-                for name, camera in data["cameras"].items()
-            }
-        except CompanionError as error:
-            raise ValueError(error.message) from error
+        cameras = {name: _camera_from_json(camera) for name, camera in data["cameras"].items()}
         sets = {name: dict(known.items()) for name, known in data["sets"].items()}
         in_use = data["set_in_use"]
         return Saved(cameras, sets, in_use if in_use in sets else None)
@@ -156,6 +151,23 @@ def _check_names(saved: Saved) -> None:
         if len(names) > MOST_NAMES:
             message = say("No more than {most} can be kept. Forget one first.", most=MOST_NAMES)
             raise CompanionError("bad-calibration", message)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return say("It stops being JSON at line {line}.", line=error.lineno)
+    if isinstance(error, KeyError):
+        return say("“{key}” is missing.", key=str(error.args[0]))
+    if isinstance(error.__cause__, CompanionError):
+        return error.__cause__.message
+    return say("One of its values is of the wrong kind.")
+
+
+def _camera_from_json(data: Any) -> Calibration:
+    try:
+        return Calibration(view_from_json(data["view"]), _lens_from_json(data["lens"]))
+    except CompanionError as error:
+        raise ValueError(error.message) from error
 
 
 def view_from_json(data: Any) -> View:

@@ -9,11 +9,11 @@ from types import TracebackType
 from typing import Any, Self
 
 from cheroot import wsgi
-from cheroot.ssl.builtin import BuiltinSSLAdapter
 from flask import Flask
 
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
+from companion.web.tls import serve_securely
 
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
@@ -50,7 +50,7 @@ class Server:
         self._server.expiration_interval = 0.1
         self.scheme = "https" if certificate else "http"
         if certificate:
-            self._server.ssl_adapter = BuiltinSSLAdapter(*map(str, certificate))
+            serve_securely(self._server, *certificate)
         self._server.prepare()
         self.port = int(self._server.bind_addr[1])
         self.url = f"{self.scheme}://{LOOPBACK}:{self.port}"

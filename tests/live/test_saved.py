@@ -56,10 +56,10 @@ def test_a_full_disk_destroys_nothing(file, monkeypatch):
     ("text", "cause"),
     [
         ("", "damaged"),
-        (VERSION_1[:200], "damaged"),
+        (VERSION_1[:200], "JSON at line 6"),
         ("[" * 100_000, "damaged"),
-        (VERSION_1.replace("750.0", "NaN"), "damaged"),
-        (VERSION_1.replace('"top"', '"north"'), "damaged"),
+        (VERSION_1.replace("750.0", "NaN"), "wrong kind"),
+        (VERSION_1.replace('"top"', '"north"'), "side must be"),
         (VERSION_1.replace('"version": 1', '"version": 2'), "newer"),
     ],
     ids=["empty", "cut-off", "nested", "nan", "side", "newer"],

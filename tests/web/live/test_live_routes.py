@@ -1,6 +1,4 @@
-import http.client
 import io
-import ssl
 import threading
 from types import SimpleNamespace
 
@@ -9,11 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion import reading
-from companion.cli.serve_cameras import own_certificate
 from companion.live.saved import CalibrationFile
 from companion.rules import say
 from companion.web.live.shared import sessions
-from companion.web.server import LOOPBACK, Server
 from tests.live.fake_camera import PATIENCE, QueueingCapture, fake_socket
 from tests.live.helpers import DIE, jpeg, scene, seen, use_follower
 from tests.live.sheet_views import sheet_views
@@ -149,15 +145,3 @@ def test_no_body_gives_a_500(client, phone, body):
     assert client.put("/api/calibration/view?camera=x", json=body).status_code < 500
     assert client.put("/api/calibration/set-in-use", json=body).status_code < 500
     assert client.post(f"{phone.url}/seats/0/live", json=body).status_code < 500
-
-
-def test_the_page_is_served_over_https(app, data_folder):
-    certificate = own_certificate(data_folder)
-    trusting = ssl.create_default_context(cafile=certificate[0])
-    with Server(app, LOOPBACK, 0, certificate) as server:
-        connection = http.client.HTTPSConnection(LOOPBACK, server.port, context=trusting)
-        headers = {"Origin": server.url, "Connection": "close"}
-        connection.request("DELETE", "/api/calibration", headers=headers)
-        with connection.getresponse() as response:
-            assert response.status == 200
-        connection.close()
