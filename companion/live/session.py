@@ -22,7 +22,7 @@ from companion.rules import (
     solitaire,
 )
 from companion.table import News, Seat, Table, outcome
-from companion.vision.photo import Pixels
+from companion.vision.photo import Photo, Pixels
 
 OVER_PAUSE = 1.0
 _COMPLAINTS = ("illegal", "unclear")
@@ -52,7 +52,7 @@ class Session:
         if seat >= len(self._game.state.seats):
             raise CompanionError("not-found", say("There is no such player."))
         self._lock = threading.Lock()
-        self._size: Size | None = None
+        self._frame: Pixels | None = None
         self._complaint: Event | None = None
         self._asks_about_complaint = False
         self.calibrate(saved)
@@ -67,7 +67,7 @@ class Session:
     def feed(self, frame: Pixels, seconds: float) -> Scene:
         with self._lock:
             self._catch_up()
-            self._size = size_of(frame)
+            self._frame = frame
             if not self._is_over() and (sighting := self._watcher.feed(frame, seconds)):
                 try:
                     if self._catch_up():  # during the look, which so judged an old position
@@ -81,6 +81,13 @@ class Session:
                     raise
             self._publish()
             return self.scene
+
+    def picture(self) -> Photo:
+        """The latest frame as the reader gets it, to be read afresh, like any photo."""
+        with self._lock:
+            if self._frame is None:
+                raise CompanionError("not-found", say("Waiting for the camera’s picture…"))
+            return Photo.from_array(self._calibration.prepare(self._frame))
 
     @property
     def _seat(self) -> Seat:
@@ -117,7 +124,7 @@ class Session:
             return True
         self._adopt(now.position)
         # After an undo the table still shows the move: only a change to it is worth a look.
-        if self._complaint or not self._outlines:
+        if not (self._event and self._event.kind in _COMMITTING and self._outlines):
             self._watcher.look_again()
         return True
 
@@ -188,7 +195,7 @@ class Session:
             self._game.version,
             self._calibration,
             self._event,
-            self._size,
+            None if self._frame is None else size_of(self._frame),
             {self._seat.in_position(at): outline for at, outline in self._outlines.items()},
             self._drawn_outline,
             over,

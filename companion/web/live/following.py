@@ -8,9 +8,9 @@ from companion.live.camera import camera_name
 from companion.live.saved import LONGEST_NAME
 from companion.live.session import Scene
 from companion.vision.photo import FIRST_LOOK, Photo
-from companion.web import inputs
+from companion.web import games, inputs
 from companion.web.live.shared import posted_frame, sessions
-from companion.web.photos import as_jpeg
+from companion.web.photos import as_jpeg, in_turn
 from companion.web.services import services
 
 blueprint = Blueprint("following", __name__)
@@ -63,6 +63,16 @@ def scene(game_id: str, seat: int, ticket: str) -> Response:
     session = live.session(game_id, seat, ticket)
     trouble = live.laptop_trouble if ticket == live.laptop_ticket(game_id, seat) else None
     return _answer(session.scene, trouble.message if trouble else None)
+
+
+@blueprint.post(f"{_LIVE}/<ticket>/photo")
+def read_afresh(game_id: str, seat: int, ticket: str) -> Response:
+    """The way on from a house rule, or from more missed moves than can be followed."""
+    picture, shared = sessions().session(game_id, seat, ticket).picture(), services()
+    game, reader = shared.table.game(game_id), shared.photos.reader
+    setup = game.setup
+    reading = in_turn(lambda: reader.read(picture, game.state.game, setup.rules, setup.sets))
+    return games.answer(shared.table.show(game_id, reading, seat, inputs.query_request()).game)
 
 
 @blueprint.get("/api/laptop-camera")

@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 from companion import reading
 from companion.live.calibration import View
 from companion.live.saved import CalibrationFile
-from companion.rules import position_from_json, say
+from companion.rules import domingo, position_from_json, say
 from companion.web.live.shared import sessions
 from models.scenes.films import Film
 from models.scenes.trials import same_position
 from tests.live.fake_camera import QueueingCapture, fake_socket
-from tests.live.helpers import DIE, LAID, noisy, scene, seen, use_follower
+from tests.live.helpers import DIE, DRAWN, LAID, noisy, scene, seen, use_follower
 from tests.web.helpers import Phone
 
 LISTENING = """
@@ -94,6 +94,24 @@ def test_an_illegal_move_is_called_out_and_the_screen_stays_awake(
     assert_accessible(laptop)
     laptop.get_by_role("button", name="Stop").click()
     assert laptop.evaluate("lock.released") is True
+
+
+def test_a_house_rule_does_not_end_the_following(laptop, webcam, game, reader, monkeypatch):
+    follower = use_follower(monkeypatch, seen("started", DIE))
+    start(laptop, game)
+    expect(laptop.locator("#news")).to_have_text("It is started.")
+    apart = domingo.put(DRAWN, ((0, 2), (0, 3)))
+    reader.will_read(apart)
+    monkeypatch.setattr(
+        follower,
+        "look",
+        lambda _: seen("unchanged" if follower.position == apart else "illegal", follower.position),
+    )
+    webcam.show(scene(1))
+    laptop.get_by_role("button", name="Read the table afresh").click()
+    laptop.get_by_role("button", name="Take the table as it is").click()
+    expect(laptop.locator("#camera-status")).to_have_text("Following the game.")
+    assert game.get()["seats"][0]["position"]["grid"] == [[3, None, 2, 5]]
 
 
 def test_the_game_goes_on_after_the_camera_or_the_laptop_was_away(

@@ -2,7 +2,7 @@
 import { Refusal, busy, request, requestId } from "../js/api.js";
 import { $, button, memory, show, t } from "../js/dom.js";
 import { drawOverlay } from "../js/overlay.js";
-import { refresh, table } from "../js/table.js";
+import { receive, refresh, table } from "../js/table.js";
 import { speak } from "./speech.js";
 import { drawWatched, setUp, start, stop, tell, viewfinder, watchLaptop } from "./viewfinder.js";
 
@@ -61,9 +61,15 @@ function report() {
   if (trouble) tell(trouble, "warning");
   else if (over) tell([t("The game is over."), table.view.mode === "solo" && button(t("Play again"), playAgain)], "good");
   else if (!event) tell(t("Waiting for the table to be still…"));
-  else if (event.kind === "illegal") tell(t("The game waits until the table is put right."), "warning");
-  else if (STALE.includes(event.kind)) tell(event.message, event.kind === "unclear" ? "warning" : "plain");
+  else if (event.kind === "illegal") tell([t("The game waits until the table is put right."), afresh()], "warning");
+  else if (event.kind === "unclear") tell([event.message, afresh()], "warning");
+  else if (STALE.includes(event.kind)) tell(event.message);
   else tell(name ? t("Following {name}’s square.", { name }) : t("Following the game."), "good");
+}
+
+function afresh() {
+  const url = () => liveUrl() + "/" + ticket + "/photo?request=" + requestId();
+  return button(t("Read the table afresh"), () => busy(async () => receive(await request("POST", url()))));
 }
 
 function playAgain() {
