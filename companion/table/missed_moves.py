@@ -3,14 +3,14 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count, permutations
+from itertools import chain, count, permutations
 
 from companion.rules import FACE_DOWN, UNKNOWN, Columns, Move, Rules, low_first, solitaire, tile_of
 
 MOST_MOVES = 12
 MOST_MOVES_BY_TOPS = 3
 """Seven tops can be reached in too many ways for a longer guess to be worth anything."""
-_MOST_EXPANDED = 400
+_MOST_TRIED = 6000
 _EVERY_MOVE = [Move(*pair) for pair in permutations(range(7), 2)]
 
 Naming = tuple[int, str]
@@ -45,9 +45,8 @@ class Search:
         ticket = count()
         queue = [(self.distance(self._known), 0, next(ticket), Route(self._known))]
         visited, found = {self._known}, list[Route]()
-        for _ in range(_MOST_EXPANDED):
-            if not queue:
-                break
+        tried = 0 if self._tops or self._has_same_tiles() else _MOST_TRIED
+        while queue and tried < _MOST_TRIED:
             least, _, _, route = heapq.heappop(queue)
             if least > most or (found and least > len(found[0].steps)):
                 break
@@ -57,6 +56,7 @@ class Search:
                     break
                 continue
             for onward in self._onward(route, one_illegal):
+                tried += 1
                 least = len(onward.steps) + self.distance(onward.end)
                 if onward.end not in visited and least <= most:
                     visited.add(onward.end)
@@ -69,6 +69,12 @@ class Search:
         if self._tops:
             return (sum(not self._same_top(column, seen) for column, seen in pairs) + 1) // 2
         return sum(len(column) - self._staying(column, seen) for column, seen in pairs)
+
+    def _has_same_tiles(self) -> bool:
+        """No move changes their number, or turns one face down."""
+        known, seen = ([*chain(*columns)] for columns in (self._known.columns, self._seen))
+        lost = set(known) - {*seen, FACE_DOWN, UNKNOWN}
+        return len(known) == len(seen) and len(lost) <= seen.count(UNKNOWN)
 
     def _same(self, entry: str, seen: str) -> bool:
         if entry == seen or (seen == UNKNOWN and entry != FACE_DOWN):

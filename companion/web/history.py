@@ -9,7 +9,7 @@ from companion.web.services import services
 
 blueprint = Blueprint("history", __name__, url_prefix="/api")
 
-MAX_IMPORT_BYTES = 32_000_000
+MAX_IMPORT_BYTES = 16_000_000
 """The page sends a larger export in several parts."""
 
 

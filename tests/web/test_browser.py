@@ -163,7 +163,7 @@ def test_domingo_by_taps_through_a_reload_and_a_lost_answer(new_phone, reader, c
     reader.will_read(square(3, "0-5 0,1 0,2", "4-4 0,3 1,3"))
     photograph(page, "Photo")
     expect(page.locator("#checks")).to_contain_text("must stay in the centre")
-    tap(page, "I will put it back")
+    tap(page, "Keep the game as it was")
     settled(page, 9)
     reader.will_read(square(3, "0-5 0,1 0,2", drawn=(4, 4)))
     photograph(page, "Photo")
@@ -326,6 +326,8 @@ def test_japanese_from_a_question_to_the_history(new_phone, client, reader, tmp_
     control(page, "Delete this game").first.click()
     tap_exactly(page, "Delete")
     expect(page.locator("#games a")).to_have_count(2)
+    with (tmp_path / "games.json").open("a") as file:
+        file.write(" " * 17_000_000)  # more than one request may hold
     with page.expect_file_chooser() as opened:
         tap(page, "Import")
     opened.value.set_files(tmp_path / "games.json")

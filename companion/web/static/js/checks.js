@@ -20,7 +20,7 @@ export function checks(tap) {
       onFelt(offer.position, { size: 36 }),
       buttons(
         button(t("Take the table as it is"), () => act({ type: "adopt" }), { class: "primary" }),
-        button(t("I will put it back"), () => act({ type: "dismiss" })),
+        button(t("Keep the game as it was"), () => act({ type: "dismiss" })),
       ),
     );
   }

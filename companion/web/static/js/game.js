@@ -4,7 +4,7 @@ import { onFelt } from "./board.js";
 import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
 import { brokenRules, checks } from "./checks.js";
 import { columnsTurn, tapPlace } from "./columns.js";
-import { $, grow, h, icon, show, t } from "./dom.js";
+import { $, button, grow, h, icon, show, t } from "./dom.js";
 import { askHint, hintCard, hintMarks } from "./hint.js";
 import { afterwards, openMenu } from "./menu.js";
 import { drawOverlay } from "./overlay.js";
@@ -36,6 +36,9 @@ function news() {
   return h("div", { class: "row " + tone }, sign && icon(sign), grow(verdict() && h("h2", null, verdict()), text));
 }
 
+const thumbnail = ({ url }) =>
+  button(h("img", { src: url, alt: t("Show the photo") }), () => $("photo").scrollIntoView({ block: "center" }));
+
 function photoFigure(marks) {
   const { photo, offer, position } = table.seat;
   if (!photo) return null;
@@ -60,6 +63,7 @@ table.render = () => {
   show($("players"), tabs());
   show($("tally"), view.mode === "solo" && (isSquare ? tally(seat.score, t("points")) : tally(seat.face_down, t("face down"))));
   show($("news"), news());
+  show($("thumbnail"), seat.photo && thumbnail(seat.photo));
   show($("checks"), checks(onTap));
   // While there is a tile to lay, the square comes first.
   const isOccupied = isSquare && hasWork(seat) && !(view.round?.line.length && view.round.picker === table.index && !seat.position.drawn);

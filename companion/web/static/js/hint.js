@@ -3,6 +3,7 @@ import { busy, request } from "./api.js";
 import { playMove } from "./columns.js";
 import { $, button, buttons, grow, h, icon, row, t } from "./dom.js";
 import { progress } from "./sheet.js";
+import { chooseDrawn } from "./square_sheets.js";
 import { act, look, table } from "./table.js";
 
 /** The rest of a plan whose first step was played, and the position that it belongs to. */
@@ -11,7 +12,8 @@ let planned = null;
 const positionKey = () => JSON.stringify(table.seat.position);
 
 export async function askHint() {
-  const { round } = table.view;
+  const { round, game, mode } = table.view;
+  if (game === "domingo" && mode === "solo" && !table.seat.position.drawn) return chooseDrawn();
   if (table.owner === "all" && round?.line.length && !table.seat.position.drawn) look(round.picker ?? table.index);
   const { passing } = table;
   await busy(async () => {
@@ -80,5 +82,5 @@ function plan(hint) {
   };
   const chance = t("Chance of winning: {percent}%.", { percent: Math.round(100 * hint.win_chance) });
   const left = moves.length > 1 ? t("{count} moves to go.", { count: moves.length }) : "";
-  return [steps[0], [message, left, chance].join(" "), button(t("Play it"), play, { class: "primary" })];
+  return [steps[0], [message, left, chance].filter(Boolean).join(" "), button(t("Play it"), play, { class: "primary" })];
 }

@@ -89,9 +89,18 @@ async function partsOf(file) {
   if (file.size <= PART_BYTES) return [file];
   try {
     const whole = JSON.parse(await file.text());
-    const size = Math.ceil((whole.games.length * PART_BYTES) / file.size);
-    const count = Math.ceil(whole.games.length / size);
-    return Array.from({ length: count }, (_, k) => ({ ...whole, games: whole.games.slice(k * size, (k + 1) * size) }));
+    const parts = [];
+    let room = 0;
+    for (const game of whole.games) {
+      const size = JSON.stringify(game).length;
+      if (size > room) {
+        parts.push({ ...whole, games: [] });
+        room = PART_BYTES;
+      }
+      parts.at(-1).games.push(game);
+      room -= size;
+    }
+    return parts;
   } catch {
     throw new Refusal({ message: t("This file is not an export of saved games. Choose one made by “Export”.") });
   }
