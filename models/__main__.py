@@ -10,7 +10,7 @@ from companion.vision import nets
 from models import corpus, training
 from models.scenes.tables import TEXTURES
 
-SHARDS = 80
+SHARDS = 92
 STEPS = {"finder": 22_000, "reader": 26_000}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 

@@ -76,7 +76,9 @@ def _paint(
     maps[at, shape] = np.hstack([offsets, fr.to_shape(frames)[who], drops[who]])
     weights[at, shape] = (maps[at, heat] * (fr.BEST_SIZE / size[who]))[:, None]
     if heat == HALF_HEAT:
-        maps[at, LEVEL], weights[at, LEVEL] = labels["level"][who] / 3, weights[at, shape.start]
+        maps[at, LEVEL] = labels["level"][who] / 3
+        # Stacks are rare among tiles, and their heights would otherwise go unlearnt.
+        weights[at, LEVEL] = weights[at, shape.start] * np.where(labels["level"][who] > 0, 3, 0.7)
 
 
 def finder_batch(rng: Rng, scenes: Sequence[Scene], count: int) -> tuple[Array, Array, Array]:

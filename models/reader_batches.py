@@ -24,7 +24,7 @@ ANSWER = np.dtype(
 )
 Lures = Mapping[int, tuple[Array, Array]]
 """For a scene's number, the frames that the finder wrongly takes for halves, and for dice."""
-_INTEREST = {DIE_TOP: 2.2, COVERED: 2.5, LONE_DIE: 1.5, BACK: 0.5, HAND: 0.3, MANY: 2, 0: 1.5}
+_INTEREST = {DIE_TOP: 2.2, COVERED: 2.5, LONE_DIE: 1.5, BACK: 0.8, HAND: 0.3, MANY: 2, 0: 1.5}
 
 
 def _jitter(rng: Rng, frames: Array) -> Array:

@@ -5,13 +5,15 @@ from functools import cache
 
 import numpy as np
 
-from companion.reading.lanes import Layout, Slot, numberings
+from companion.reading.lanes import EVEN_SPOTS, Layout, Slot, numberings
 from companion.rules import FACE_DOWN, Tile, tile_name
+from companion.vision.frames import Array
 
 Piles = tuple[tuple[str, ...], ...]
 """Columns in which each tile that is not yet known has a name of its own, beginning with "?"."""
 
 _NO_SLOT, _NO_LANE, _STILL_DOWN, _WRONG_HEIGHT = 8.0, 7.0, 3.0, 0.25
+_UNCLEAR_BACK, _MISCOUNT = 0.4, 1.2
 _FAR_NUMBERING = 10.0
 
 
@@ -25,11 +27,13 @@ class Fit:
 
 
 class ColumnFit:
-    def __init__(self, layout: Layout, game: str, unseen: tuple[Tile, ...]) -> None:
+    def __init__(
+        self, layout: Layout, game: str, unseen: tuple[Tile, ...], spots: Array = EVEN_SPOTS
+    ) -> None:
         self.layout, self._either_way = layout, game != "patience"
         turns = [tile[::way] for tile in unseen for way in ((1,) if self._either_way else (1, -1))]
         self._unseen = list(dict.fromkeys(tile_name((a, b)) for a, b in turns))
-        ways = sorted(numberings([lane.x for lane in layout.lanes], layout.width))
+        ways = sorted(numberings([lane.x for lane in layout.lanes], layout.width, spots))
         self._numberings = [
             (cost - ways[0][0], n) for cost, n in ways if cost < ways[0][0] + _FAR_NUMBERING
         ]
@@ -40,7 +44,8 @@ class ColumnFit:
         """Which of a lane's slots shows this tile of a column, if any does."""
         if self.layout.stacked:
             return 0 if depth == len(column) - 1 else None
-        return depth if depth < len(self.layout.lanes[lane].slots) else None
+        slot = depth + self._lane_misfit(lane, column)[1]
+        return slot if slot < len(self.layout.lanes[lane].slots) else None
 
     def _turned_up(self, lane: int, slot: int) -> list[tuple[float, str]]:
         """What a tile not seen before may be, the likeliest first: it may still be face down."""
@@ -53,21 +58,32 @@ class ColumnFit:
             return self.turned_up(lane, number)[0][0]
         return slot.cost(entry, self._either_way)
 
-    def _misfit(self, lane: int, column: tuple[str, ...]) -> float:
-        slots = self.layout.lanes[lane].slots
-        shown = column[-1:] if self.layout.stacked else column
-        costs = (
-            self._cost(lane, n, slot, shown[n] if n < len(shown) else None) - slot.least
-            for n, slot in enumerate(slots)
-        )
-        return sum(costs) + _NO_SLOT * max(0, len(shown) - len(slots))
+    def _shown_misfit(self, lane: int, shown: tuple[str, ...]) -> float:
+        slots, total = self.layout.lanes[lane].slots, 0.0
+        for n, slot in enumerate(slots):
+            entry = shown[n] if n < len(shown) else None
+            misfit = self._cost(lane, n, slot, entry) - slot.least
+            hidden = entry == FACE_DOWN and n < len(shown) - 1 and slot.faces[1:, 1:].min() > 1
+            total += min(misfit, _UNCLEAR_BACK) if hidden else misfit
+        return total + _NO_SLOT * max(0, len(shown) - len(slots))
+
+    def _misfit(self, lane: int, column: tuple[str, ...]) -> tuple[float, int]:
+        """And by how many the picture miscounts the backs, which the game knows better."""
+        if self.layout.stacked:
+            return self._shown_misfit(lane, column[-1:]), 0
+        best, backs = (self._shown_misfit(lane, column), 0), column.count(FACE_DOWN)
+        for more in (-1, 1, -2) if best[0] > _MISCOUNT and backs else ():
+            if backs + more >= 0:
+                shown = (FACE_DOWN,) * (backs + more) + column[backs:]
+                best = min(best, (self._shown_misfit(lane, shown) + _MISCOUNT * abs(more), more))
+        return best
 
     def fit(self, piles: Piles) -> Fit:
         fits = []
         for uneven, numbers in self._numberings:
             misfits = [_NO_LANE * min(len(pile), 1 if self.layout.stacked else 2) for pile in piles]
             for lane, k in enumerate(numbers):
-                misfits[k] = self._lane_misfit(lane, piles[k])
+                misfits[k] = self._lane_misfit(lane, piles[k])[0]
                 if self.layout.stacked and piles[k]:
                     uneven += _WRONG_HEIGHT * min(
                         3, abs(self.layout.lanes[lane].height - len(piles[k]))

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion.following.column_events import event_of, face_down, waiting_for_turn_up, which_move
 from companion.following.column_fit import ColumnFit
 from companion.following.column_stories import Story, stories
 from companion.following.sightings import Event, Sighting
-from companion.following.tracker import CLEAR, ENOUGH, unchanged, unclear
+from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
 from companion.reading.columns import (
     RIGHTWARDS,
     SeenColumns,
@@ -18,13 +19,11 @@ from companion.reading.columns import (
     stacks_question,
 )
 from companion.reading.flat_layout import bearings, flat_layout
-from companion.reading.lanes import Layout
-from companion.reading.results import Choice, Question, Reading
+from companion.reading.lanes import EVEN_SPOTS, Layout, spots_after
+from companion.reading.results import Question, Reading
 from companion.reading.stack_layout import looks_stacked, stack_layout
 from companion.rules import (
-    FACE_DOWN,
     Columns,
-    Move,
     Position,
     Rules,
     low_first,
@@ -44,43 +43,13 @@ _NOT_TOLD = 9.0
 """How far behind the best a story is taken to be in a frame that did not put it forward."""
 
 
-def _move_message(position: Columns, move: Move) -> str:
-    tile = position.columns[move.source][-1]
-    return say(
-        "The {tile} went from column {source} to column {target}.",
-        tile=tile,
-        source=move.source + 1,
-        target=move.target + 1,
-    )
-
-
-def _event(story: Story) -> Event:
-    if story.objection:
-        source, target = story.moves[0].to_json()
-        message = say(
-            "That move is not allowed. {reason} Put the tile back from column {target} to column "
-            "{source}.",
-            reason=story.objection,
-            source=source,
-            target=target,
-        )
-        return Event("illegal", message)
-    if story.taken_back:
-        return Event("taken-back", say("The last move was taken back."))
-    if not story.moves:
-        return unchanged()
-    message: str = _move_message(story.positions[-2], story.moves[-1])
-    if len(story.moves) > 1:
-        message = say("{count} moves were made. {last}", count=len(story.moves), last=message)
-    return Event("moved", message)
-
-
 class ColumnsTracker:
     def __init__(self, game: str, rules: Rules, side: str | None) -> None:
         self.frames: Array = np.zeros((0, 2, 3))
         self._game, self._rules, self._side = game, rules, side
         self._history: list[Columns] = []
         self._layout: Layout | None = None
+        self._spots: Array = EVEN_SPOTS
         self._pool: list[dict[Columns, float]] = []
 
     @property
@@ -100,38 +69,41 @@ class ColumnsTracker:
             return self._start(survey, last)
         unseen = solitaire.unseen(self.position)
         fitters = [
-            ColumnFit(each, self._game, unseen) for each in self._layouts(survey) if each.lanes
+            ColumnFit(each, self._game, unseen, self._spots)
+            for each in self._layouts(survey)
+            if each.lanes
         ]
         if not fitters:
             return unclear(last)
         tellings = [(stories(self._history, fitter, self._rules), fitter) for fitter in fitters]
         told, fitter = min(tellings, key=lambda telling: telling[0][0].cost)
         if any(slot.hand > 0.5 for lane in fitter.layout.lanes for slot in lane.slots):
-            return Sighting(Event("hand", say("Waiting for the hand to leave the table.")))
+            return hand_in_view()
         best, *rivals = self._pooled(told)
         if not self._explains(best):
             return self._catch_up(survey, last)
-        if down := [k for k, c in enumerate(best.end.columns) if c[-1:] == (FACE_DOWN,)]:
-            message = say("Turn up the free tile of column {column}.", column=down[0] + 1)
-            return Sighting(Event("unclear", message), settled=last)
+        if face_down(best):
+            turned = next((r for r in rivals if not face_down(r) and self._explains(r)), None)
+            if turned is None or len(turned.moves) < 2:
+                return waiting_for_turn_up(best, turned, last)
+            # Play has gone on, so what looks like a back is the 0-0.
+            best, rivals = turned, [r for r in rivals if r is not turned and not face_down(r)]
         if best.end != self.position:
             if not last and any(rival.cost < best.cost + CLEAR for rival in rivals):
                 return unclear(last)
             if close := [rival for rival in rivals if rival.cost < best.cost + ENOUGH]:
-                return self._ask([best, *close])
+                return which_move(self.position, [best, *close])
         if best.objection:
-            return Sighting(_event(best))
+            return Sighting(event_of(best))
         return self._commit(survey, best, fitter)
 
     def _layouts(self, survey: Survey) -> Iterator[Layout]:
         known = self._layout
-        rightwards = (
-            known.rightwards if known else np.array(RIGHTWARDS[self._side or "bottom"]) + 0.01
-        )
+        rightwards = known.rightwards if known else np.array(RIGHTWARDS[self._side or "bottom"])
         if known.stacked if known else self._game != "patience" and looks_stacked(survey):
-            yield stack_layout(survey, rightwards)
+            yield (layout := stack_layout(survey, rightwards if known or self._side else None))
             if known is None:
-                yield stack_layout(survey, -rightwards)
+                yield stack_layout(survey, -layout.rightwards)
         else:
             found = bearings(survey)
             alike = [each for each in found if known and each.rightwards @ rightwards > 0.75]
@@ -149,31 +121,11 @@ class ColumnsTracker:
         assert self.position is not None
         pairs = zip(self.position.columns, story.end.columns, story.fit.misfits, strict=True)
         touched = [misfit for before, after, misfit in pairs if before != after]
-        return max(touched, default=0) < _TOUCHED_MISFIT and sum(story.fit.misfits) < (
-            _ALL_MISFIT if touched else _TOUCHED_MISFIT
-        )
-
-    def _ask(self, close: list[Story]) -> Sighting:
-        def label(story: Story) -> str:
-            new = {c[-1] for c in story.end.columns if c} - {
-                e for c in self._history[-1].columns for e in c
-            }
-            if story.moves and new:
-                return say(
-                    "{move} The {tile} was turned up.", move=_event(story).message, tile=min(new)
-                )
-            return _event(story).message
-
-        choices = tuple(Choice(label(story), story.end) for story in close if not story.objection)
-        if len(choices) < 2:
-            return unclear(last=True)
-        message = say("Two moves would look the same. Which was made?")
-        return Sighting(
-            Event("asked", message), questions=(Question("which-move", message, choices),)
-        )
+        worst = max(touched or story.fit.misfits)
+        return worst < _TOUCHED_MISFIT and sum(story.fit.misfits) < _ALL_MISFIT
 
     def _commit(self, survey: Survey, story: Story, fitter: ColumnFit) -> Sighting:
-        event, steps = _event(story), story.positions[1:]
+        event, steps = event_of(story), story.positions[1:]
         if story.taken_back:
             del self._history[-story.taken_back :]
             steps = (story.end,)
@@ -186,6 +138,7 @@ class ColumnsTracker:
 
     def _reading(self, survey: Survey, layout: Layout, numbers: tuple[int, ...]) -> Reading:
         position, self._layout = self._history[-1], layout
+        self._spots = spots_after(self._spots, [lane.x for lane in layout.lanes], numbers)
         lanes = zip(layout.lanes, numbers, strict=True)
         slots = [slot for lane, k in lanes for slot in lane.slots[: len(position.columns[k])]]
         self.frames = np.array([slot.frames for slot in slots]).reshape(-1, 2, 3)
@@ -207,6 +160,8 @@ class ColumnsTracker:
 
     def _start(self, survey: Survey, last: bool) -> Sighting:
         seen = self._read_afresh(survey, ENOUGH / 2 if last else CLEAR)
+        if seen is None and last and (sighting := self._start_as_dealt(survey)):
+            return sighting
         if seen is None or (seen.layout.stacked and not all(seen.position().columns)):
             message = say("Deal the seven columns in full view, and turn up each free tile.")
             return Sighting(Event("waiting", message), settled=last)
@@ -217,10 +172,33 @@ class ColumnsTracker:
             position, questions = dealt, [stacks_question()] * (dealt != position)
         elif len(seen.numberings) > 1:
             questions = [numbering_question([seen.position(n) for n in seen.numberings[:4]])]
+        return self._started(survey, position, seen.layout, seen.numberings[0], questions)
+
+    def _start_as_dealt(self, survey: Survey) -> Sighting | None:
+        """In a low view the far backs cannot be counted, but a fresh deal says how many there are."""
+        opening = solitaire.opening(self._game)
+        for layout in self._layouts(survey):
+            if len(layout.lanes) == len(opening.columns):
+                fitter = ColumnFit(layout, self._game, solitaire.unseen(opening))
+                for story in stories([opening], fitter, self._rules)[:3]:
+                    fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.moves
+                    if fits and not problems(story.end, self._rules):
+                        return self._started(survey, story.end, layout, story.fit.numbers, [])
+        return None
+
+    def _started(
+        self,
+        survey: Survey,
+        position: Columns,
+        layout: Layout,
+        numbers: tuple[int, ...],
+        questions: list[Question],
+    ) -> Sighting:
         self._history = [position]
-        reading = self._reading(survey, seen.layout, seen.numberings[0])
-        event = Event("started", say("The game is being followed."))
-        return Sighting(event, reading, (position,), tuple(questions))
+        event = started()
+        return Sighting(
+            event, self._reading(survey, layout, numbers), (position,), tuple(questions)
+        )
 
     def _catch_up(self, survey: Survey, last: bool) -> Sighting:
         """No short run explains the table. A flat one can be read afresh."""

@@ -7,11 +7,11 @@ import numpy as np
 from companion.following.columns import ColumnsTracker
 from companion.following.sightings import Event, Sighting
 from companion.following.squares import SquareTracker
-from companion.following.tracker import Tracker
+from companion.following.tracker import Tracker, hand_in_view
 from companion.reading import retake
 from companion.reading.known_sets import KnownSet
 from companion.reading.results import Reading
-from companion.rules import CompanionError, Position, Rules, problems, say
+from companion.rules import CompanionError, Position, Rules, problems
 from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.finder import Box
@@ -81,13 +81,13 @@ class Follower:
         frames = self._tracker.frames
         if self._lost or not len(frames):
             return Survey(photo, adapter=self._adapter)
-        size = float(np.median(fr.sizes(frames)))
+        span = np.median(fr.spans(frames), 0)
         box: Box | None = None
         if self._game != "domingo":  # a drawn tile may lie anywhere
-            left, top = frames[:, :, 2].min(0) - _MARGIN * size
-            right, bottom = frames[:, :, 2].max(0) + _MARGIN * size
+            left, top = frames[:, :, 2].min(0) - _MARGIN * span[0]
+            right, bottom = frames[:, :, 2].max(0) + _MARGIN * span[0]
             box = left, top, right, bottom
-        return Survey(photo, size, box, self._adapter)
+        return Survey(photo, span, box, self._adapter)
 
     def _judge(self, survey: Survey) -> Sighting:
         try:
@@ -97,7 +97,7 @@ class Follower:
         except CompanionError as error:
             return Sighting(Event("unclear" if self.position else "waiting", error.message))
         if self._hand_covers(survey):
-            return Sighting(Event("hand", say("Waiting for the hand to leave the table.")))
+            return hand_in_view()
         return self._tracker.judge(survey, last=self._looks >= MOST_LOOKS)
 
     def _hand_covers(self, survey: Survey) -> bool:

@@ -6,10 +6,18 @@ from itertools import product
 
 import numpy as np
 
-from companion.reading.square_evidence import ALONE, EMPTY, ON_BLANK, STATES, Evidence, evidence_of
+from companion.reading.square_evidence import (
+    ALONE,
+    EMPTY,
+    ON_BLANK,
+    STATES,
+    Evidence,
+    evidence_of,
+    pips_of,
+)
 from companion.reading.square_finding import promising_lattices
 from companion.reading.square_search import Guess
-from companion.rules import Cell, Square
+from companion.rules import Cell, Drawn, Square
 from companion.rules.tilings import possible_squares
 from companion.vision import classes
 from companion.vision.frames import Array
@@ -17,7 +25,9 @@ from companion.vision.lattice import Lattice
 from companion.vision.plane import Plane
 from companion.vision.survey import Survey
 
-_MOST_TRUST, _LEAST_TRUST, _GONE, _REPAIRED = 7.0, 1.5, 3.0, 4.0
+_MOST_TRUST, _LEAST_TRUST, _GONE, _REPAIRED = 13.0, 3.0, 3.0, 4.0
+_SEEN_DRAWN = 6.0
+_PIPS = np.array([pips_of(state) for state in range(STATES)])
 
 
 @dataclass
@@ -63,12 +73,19 @@ class SquareMemory:
                 partners[classes.SIDES.index((column, row))] = 0
         return replace(seen, costs=costs + trust, partners=partners)
 
-    def learn(self, guess: Guess, evidence: Mapping[Cell, Evidence], plane: Plane) -> None:
+    def learn(
+        self, guess: Guess, evidence: Mapping[Cell, Evidence], plane: Plane, drawn: Drawn | None
+    ) -> None:
         """Take a guess as the truth. Tiles stay in the order in which they came."""
         trust = {}
+        vouched = {
+            c for t in guess.tiles if drawn and sorted(t.tile) == sorted(drawn.tile) for c in t.at
+        }
         for cell, state in guess.states.items():
             same = self.known.states.get(cell) == state
             before = self.trust.get(cell, np.zeros(STATES)) if same else np.zeros(STATES)
+            if cell in vouched and not same:
+                before += _SEEN_DRAWN * (pips_of(state) != _PIPS)
             costs = evidence[cell].costs
             trust[cell] = (before + 0.6 * (costs - costs[state])).clip(0, _MOST_TRUST)
         pairs = dict.fromkeys([*(p for p in self.known.pairs if p in guess.pairs), *guess.pairs])

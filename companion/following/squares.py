@@ -8,7 +8,7 @@ import numpy as np
 from companion.following.sightings import Event, Sighting
 from companion.following.square_changes import Change, change_between
 from companion.following.square_memory import SquareMemory
-from companion.following.tracker import CLEAR, ENOUGH, unchanged, unclear
+from companion.following.tracker import CLEAR, ENOUGH, started, unchanged, unclear
 from companion.reading.results import Question, Reading
 from companion.reading.square_evidence import ALONE, ON_BLANK, Evidence, square_evidence
 from companion.reading.square_finding import SeenSquare, drawn_as, find_squares, tiles_beside
@@ -95,7 +95,7 @@ class SquareTracker:
             return unclear(last)
         if change and change.event.kind == "illegal":
             return Sighting(change.event)
-        memory.learn(seen.best, evidence, lattice.plane)
+        memory.learn(seen.best, evidence, lattice.plane, self._last_drawn)
         return self._sighting(survey, seen, change, last)
 
     @staticmethod
@@ -155,7 +155,7 @@ class SquareTracker:
         square = Square.from_cells(seen.best.values, seen.best.tiles, None, self._sets)
         change: Change | None = None
         if self.position is None:
-            change = Change(Event("started", say("The game is being followed.")), (square,))
+            change = Change(started(), (square,))
             starts = dict.fromkeys(
                 Square.from_cells(s.best.values, (), None, self._sets) for s in found
             )
@@ -178,7 +178,7 @@ class SquareTracker:
                     Event("moved", say("The values in the square were updated.")), (square,)
                 )
         self._memory = SquareMemory(Guess(0, {}, ()))
-        self._memory.learn(seen.best, seen.evidence, seen.plane)
+        self._memory.learn(seen.best, seen.evidence, seen.plane, self._last_drawn)
         return replace(self._sighting(survey, seen, change, last), questions=tuple(questions))
 
     def _drawn(

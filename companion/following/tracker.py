@@ -30,6 +30,14 @@ def unchanged() -> Event:
     return Event("unchanged", say("Nothing has changed."))
 
 
+def started() -> Event:
+    return Event("started", say("The game is being followed."))
+
+
+def hand_in_view() -> Sighting:
+    return Sighting(Event("hand", say("Waiting for the hand to leave the table.")))
+
+
 def unclear(last: bool) -> Sighting:
     message = say(
         "The table is hard to make out. Lay the pieces straight and in full view, or correct the "

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.reading import retake
 from companion.reading.column_search import ColumnsGuess, column_guesses, entries_for
-from companion.reading.doubts import contested, threshold
+from companion.reading.doubts import THRESHOLDS, contested
 from companion.reading.flat_layout import bearings, flat_layout
 from companion.reading.lanes import Layout, numberings
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
@@ -37,7 +37,7 @@ from companion.vision.survey import Survey
 
 _CLOSE_BEARING, _CLOSE_NUMBERING, _OVERRULED = 7.0, 2.0, 2.5
 _TOO_MANY_BACKS, _WRONG_WAY_ROUND = 5.0, 8.0
-_FROM_ELSEWHERE = 0.2
+_FROM_ELSEWHERE, _LOOSER_GAME = 0.2, 1.0
 RIGHTWARDS = {"bottom": (1, 0), "top": (-1, 0), "left": (0, 1), "right": (0, -1)}
 """Where the player's right is in the picture, by the side on which they sit."""
 
@@ -86,6 +86,9 @@ def _built_up(
 
 def _judged(layout: Layout, game: str, cost: float) -> SeenColumns:
     guesses = column_guesses(layout, game)
+    filled = tuple(lane for lane, own in zip(layout.lanes, guesses[0].lanes, strict=True) if own)
+    if 0 < len(filled) < len(layout.lanes):
+        return _judged(replace(layout, lanes=filled), game, cost)
     backs = [lane.count(FACE_DOWN) for lane in guesses[0].lanes]
     ways = []
     for uneven, numbers in numberings([lane.x for lane in layout.lanes], layout.width):
@@ -101,7 +104,8 @@ def _judged(layout: Layout, game: str, cost: float) -> SeenColumns:
         + min(ways[0][0], 12)
         + _WRONG_WAY_ROUND * (game == "patience" and layout.width > 1)
     )
-    return SeenColumns(game, layout, guesses, close, cost)
+    # Patience is the strictest, so that what it allows is more likely its own than another's.
+    return SeenColumns(game, layout, guesses, close, cost + _LOOSER_GAME * (game != "patience"))
 
 
 def find_columns(
@@ -111,14 +115,14 @@ def find_columns(
     rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
     layouts = []
     if looks_stacked(survey) and (stacked := [game for game in games if game != "patience"]):
-        layout, games = stack_layout(survey, rightwards + 0.01), stacked
+        layout, games = stack_layout(survey, rightwards if side else None), stacked
         layouts.append((layout, 0.0))
         if side is None and "jubilee" in games:
             # Only the Jubilee's deal, low to high, can tell that the camera faces the player.
             layouts.append((stack_layout(survey, -layout.rightwards), 2.5))
     else:
         found = bearings(survey)
-        for bearing in found[:2]:
+        for bearing in found[:3]:
             if bearing.cost < found[0].cost + _CLOSE_BEARING:
                 turned = (1 - bearing.rightwards @ rightwards) * (2 if side else _FROM_ELSEWHERE)
                 layouts.append((flat_layout(survey, bearing), bearing.cost + turned))
@@ -169,7 +173,7 @@ def _doubts(seen: SeenColumns, position: Columns, suspect: set[Place]) -> Iterat
         lanes = zip(numbers, guess.lanes, strict=True)
         return {place(k, n): seen.named(entry) for k, lane in lanes for n, entry in enumerate(lane)}
 
-    found = contested([(g.cost, by_place(g)) for g in seen.guesses], threshold("columns"))
+    found = contested([(g.cost, by_place(g)) for g in seen.guesses], THRESHOLDS["columns"])
     for k, lane, entries in zip(numbers, seen.layout.lanes, seen.guesses[0].lanes, strict=True):
         for n, slot in enumerate(lane.slots):
             entry = entries[n] if n < len(entries) else None
@@ -207,8 +211,9 @@ def _questions(
         games = [
             g for g in fitting_games(position.columns, rules) if g != "patience" or flat_upright
         ]
-        # Tiles that all match end to end are Patience, though the Jubilee would allow them too.
-        if len(games) > 1 and seen.game != "patience":
+        # Several tiles that match end to end are Patience, though the Jubilee allows them too.
+        joints = sum(max(0, len(c) - c.count(FACE_DOWN) - 1) for c in position.columns)
+        if len(games) > 1 and (seen.game != "patience" or joints < 3):
             games.sort(key=lambda name: name != seen.game)
             choices = tuple(Choice(GAME_NAMES[g], replace(position, game=g)) for g in games)
             yield Question("which-game", say("Which game is this?"), choices)
@@ -218,9 +223,14 @@ def _questions(
         yield stacks_question()
 
 
+def _has_pips(lane: tuple[str, ...]) -> bool:
+    """Backs and blanks alone are more likely a pattern of the table than a game."""
+    return any(any(tile_of(entry) or ()) for entry in lane)
+
+
 def read_columns(photo: Photo, survey: Survey, game: str | None, rules: Rules) -> Reading:
     found = find_columns(survey, [game] if game else SOLITAIRES)
-    if not found:
+    if not found or not any(map(_has_pips, found[0].guesses[0].lanes)):
         raise retake.nothing_found(survey)
     seen, position = found[0], found[0].position()
     broken = problems(position, rules)
@@ -231,7 +241,10 @@ def read_columns(photo: Photo, survey: Survey, game: str | None, rules: Rules) -
     doubts = [*_doubts(seen, position, suspect), *map(Doubt, advice)]
     if seen.layout.stacked or any(problem.code == "tile-count" for problem in broken):
         doubts.append(Doubt(say("Check how many tiles each column has.")))
-    elif any(each.layout is not seen.layout and each.cost < seen.cost + 3 for each in found):
+    elif any(
+        each.layout.rightwards @ seen.layout.rightwards < 0.9 and each.cost < seen.cost + 3
+        for each in found
+    ):
         doubts.append(Doubt(say("Check that the columns were read from the right end.")))
     return Reading(
         position,

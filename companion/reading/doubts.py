@@ -4,21 +4,16 @@ import json
 import math
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from companion.reading.results import Place
 
 Value = TypeVar("Value", bound=Hashable)
-THRESHOLDS = Path(__file__).with_name("thresholds.json")
+THRESHOLDS_FILE = Path(__file__).with_name("thresholds.json")
+THRESHOLDS: dict[str, float] = json.loads(THRESHOLDS_FILE.read_text())
+"""How likely a place must be to need no check. `python -m calibration.doubts` fits these."""
 _MOST_CANDIDATES = 3
-
-
-@cache
-def threshold(kind: str) -> float:
-    """How likely a place must be to need no check. `python -m calibration.doubts` fits these."""
-    return float(json.loads(THRESHOLDS.read_text())[kind])
 
 
 def contested(

@@ -12,7 +12,8 @@ from companion.vision.plane import Plane
 from companion.vision.reader import Cells
 from companion.vision.survey import Survey
 
-_ASKEW, _SAME_LANE, _SAME_HALF = 0.35, 0.48, 0.42
+_ASKEW, _SAME_LANE, _SAME_HALF = 0.35, 0.48, 0.25
+_GRID = 0.08
 _LONGEST_GAP = 5.5
 _LEAST_HALVES = 4
 
@@ -64,6 +65,17 @@ def _grouped(middles: Array, usable: Array) -> list[list[int]]:
     return groups
 
 
+def _distinct(groups: list[list[int]], middles: Array, width: int) -> list[list[int]]:
+    """Without the strays that a larger group leaves no room for."""
+    kept: list[list[int]] = []
+    for group in sorted(groups, key=len, reverse=True):
+        x, y = middles[group[len(group) // 2]]
+        nearest = (other[int(np.abs(middles[other, 1] - y).argmin())] for other in kept)
+        if all(abs(middles[k, 0] - x) > 0.85 * width for k in nearest):
+            kept.append(group)
+    return kept
+
+
 def _bearing(plane: Plane, halves: Cells) -> Bearing:
     places, quarters, askew = plane.align(halves.frames)
     halves, places = halves.turned(quarters)[askew < _ASKEW], places[askew < _ASKEW]
@@ -72,17 +84,21 @@ def _bearing(plane: Plane, halves: Cells) -> Bearing:
     middles = _middles(halves, places, sideways)
     # Sideways, a half's column is known only once its partner's side is.
     groups = _grouped(middles, (np.abs(middles - places)[:, 0] > 0.3) | (not sideways))
-    if not groups:
+    if not (groups := _distinct(groups, middles, 1 + sideways)):
         return Bearing(plane, halves, places, sideways, [], np.inf)
     starts = np.array([middles[group, 1].min() for group in groups])
     sizes = np.array([len(group) for group in groups])
     base = starts[(np.minimum(np.abs(starts - starts[:, None]), 1) @ np.sqrt(sizes)).argmin()]
     late = np.abs(starts - base).clip(0, 3)
-    kept = np.argsort(late - np.minimum(sizes, 4), kind="stable")[:COLUMNS]
-    kept = kept[(late[kept] < 3) | (sizes[kept] > 4)]
     backs = halves.chance_of(classes.BACK) > 0.5
+    faces = np.array([(~backs[group]).sum() for group in groups])
+    kept = np.argsort(late - np.minimum(sizes, 4) - 1.5 * np.minimum(faces, 2), kind="stable")[
+        :COLUMNS
+    ]
+    kept = kept[(late[kept] < 3) | (sizes[kept] > 4)]
     misplaced = sum((backs[groups[n]] & (np.cumsum(~backs[groups[n]]) > 1)).sum() for n in kept)
-    cost = 2 * late[kept].sum() + misplaced + 2 * (len(halves) - sizes[kept].sum())
+    cost = 2 * late[kept].sum() + misplaced + 4 * (faces[kept] == 0).sum()
+    cost += 2 * (len(halves) - sizes[kept].sum())
     chosen = sorted((groups[n] for n in kept), key=lambda group: middles[group[:4], 0].mean())
     return Bearing(
         plane.moved(origin=(0, base)), halves, places - (0, base), sideways, chosen, cost
@@ -94,48 +110,73 @@ def bearings(survey: Survey) -> list[Bearing]:
     halves = survey.halves[survey.half_chances > 0.5]
     if len(halves) < _LEAST_HALVES:
         return []
-    plane = Plane.under(halves.frames)
+    clear = halves.is_half > 0.97
+    plane = Plane.under(halves.frames[clear] if clear.sum() >= 3 * _LEAST_HALVES else halves.frames)
     found = (_bearing(plane.moved(quarters), halves) for quarters in range(4))
     return sorted((each for each in found if each.groups), key=lambda each: each.cost)
 
 
+def _arms(sideways: bool) -> Array:
+    return np.array([(-0.5, 0), (0.5, 0)] if sideways else [(0, -0.5), (0, 0.5)])
+
+
 def _step(bearing: Bearing, middles: Array) -> float:
-    """From one tile of a column to the next."""
-    usual = 1.05 if bearing.sideways else 2.05
-    steps = np.concatenate([np.diff(np.sort(middles[group, 1])) for group in bearing.groups])
-    steps = steps[(steps > 0.85 * usual) & (steps < usual + 0.6)]
-    return float(np.median(steps)) if len(steps) else usual
+    """From one tile of a column to the next: the rhythm that the tiles' middles keep best."""
+    steps = np.linspace(0.95, 1.7, 31) if bearing.sideways else np.linspace(1.9, 2.6, 36)
+    apart = np.concatenate(
+        [np.subtract.outer(*[middles[g, 1]] * 2).ravel() for g in bearing.groups]
+    )
+    apart = apart[(apart > 0.5) & (apart < 4.5 * steps[0])]
+    usual = np.abs(steps - steps[0] - 0.12)
+    return float(steps[(np.cos(2 * np.pi * apart / steps[:, None]).sum(1) - 3 * usual).argmax()])
 
 
-def _march(
-    bearing: Bearing, group: list[int], middles: Array, step: float, beyond: int
-) -> tuple[list[Array], list[int]]:
+def _rhythm(bearing: Bearing, group: list[int], step: float) -> Array:
+    """The middles of a column's tiles, by the path that its halves support best.
+
+    Where plain backs touch, their halves are found roughly or not at all; the base line, the
+    even step and the face-up tiles then fix how many there are.
+    """
+    halves, ys = bearing.halves[group], bearing.places[group, 1]
+    grid = np.arange(min(-0.6, ys.min() - 0.6), ys.max() + 0.8, _GRID)
+    weights = 1 - 0.6 * halves.chance_of(classes.BACK)
+    support = np.zeros(len(grid))
+    for arm, side in zip(
+        _arms(bearing.sideways), (0, 2) if bearing.sideways else (1, 3), strict=True
+    ):
+        near = np.exp(-(((grid[:, None] + arm[1] - ys) / 0.25) ** 2))
+        support += (near * weights * (0.15 + np.exp(halves.partners[:, side]))).max(1)
+    strain = ((grid[:, None] - grid - step) / 0.3) ** 2
+    scores, came_from = [support - np.minimum((grid / 0.6) ** 2, 2.5)], []
+    for _ in range(int((grid[-1] - grid[0]) / step) + 1):
+        options = scores[-1] - strain
+        came_from.append(options.argmax(1))
+        scores.append(options.max(1) + support - 0.05)
+    count, last = np.unravel_index(np.argmax(scores), (len(scores), len(grid)))
+    path = [last]
+    for before in reversed(came_from[:count]):
+        path.append(before[path[-1]])
+    return grid[path[::-1]]
+
+
+def _march(bearing: Bearing, group: list[int], middles: Array, step: float) -> tuple[Array, Array]:
     """Each half's place down a column, and the number of the half that was found there, or -1."""
-    arms = np.array([(-0.5, 0), (0.5, 0)] if bearing.sideways else [(0, -0.5), (0, 0.5)])
-    first, last = middles[group, 1].min(), middles[group, 1].max()
-    missed = max(0, round(first / step))
-    y = first - missed * step
-    at = np.array([np.median(middles[group[:4], 0]), y if abs(y) < 0.4 or not missed else 0.0])
-    places, found = [], []
-    while at[1] < last + step * (beyond + 0.5):
-        offsets = bearing.places - (at + arms)[:, None]
-        nearest = np.abs(offsets).max(-1).argmin(1)
-        offsets = offsets[[0, 1], nearest]
-        there = np.abs(offsets).max(-1) < _SAME_HALF
-        if there.any():
-            at = at + offsets[there].mean(0)
-        places += list(at + arms)
-        found += np.where(there, nearest, -1).tolist()
-        at = np.add(at, (0, step))
-    return places, found
+    ys = _rhythm(bearing, group, step)
+    before = ys[0] - step * np.arange(max(0, round(ys[0] / step)), 0, -1)
+    ys = np.concatenate([before, ys, [ys[-1] + step]])
+    nearness = np.exp(-np.abs(ys[:, None] - middles[group, 1]).clip(0, 40) / 1.5)
+    xs = nearness @ middles[group, 0] / nearness.sum(1)
+    places = (np.stack([xs, ys], -1)[:, None] + _arms(bearing.sideways)).reshape(-1, 2)
+    away = np.abs(places[:, None] - bearing.places).max(-1)
+    return places, np.where(away.min(1) < _SAME_HALF, away.argmin(1), -1)
 
 
-def flat_layout(survey: Survey, bearing: Bearing, beyond: int = 1) -> Layout:
-    """Ask about every place from the bases to `beyond` places past each last tile."""
+def flat_layout(survey: Survey, bearing: Bearing) -> Layout:
+    """Ask about every place from the bases to one past each last tile."""
     middles = _middles(bearing.halves, bearing.places, bearing.sideways)
     step = _step(bearing, middles)
-    marches = [_march(bearing, group, middles, step, beyond) for group in bearing.groups]
-    places = np.concatenate([np.array(places) for places, _ in marches])
+    marches = [_march(bearing, group, middles, step) for group in bearing.groups]
+    places = np.concatenate([places for places, _ in marches])
     found = np.concatenate([numbers for _, numbers in marches])
     asked = survey.reader.cells(bearing.plane.frames_at(places[found < 0]))
     found[found < 0] = len(bearing.halves) + np.arange(len(asked))

@@ -12,7 +12,10 @@ from companion.vision import classes
 from companion.vision.frames import Array
 from companion.vision.reader import Cells
 
+EVEN_SPOTS = np.arange(COLUMNS, dtype=float)
 _FLOOR = 2e-5
+_UNDIVIDED = 4.5
+"""What it costs at most for a back to be the 0-0, which in a set without dividers looks the same."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Slot:
         face_cost, back_cost, empty_cost = -np.log(shares / shares.sum())
         covered = float(np.sqrt(kinds[:, classes.HAND] * hand).max())
         costs = face_cost - np.log(faces / faces.sum())
+        costs[0, 0] = min(costs[0, 0], back_cost + _UNDIVIDED)
         return cls(halves.frames, costs, float(back_cost), float(empty_cost), covered)
 
     def cost(self, entry: str | None, either_way: bool) -> float:
@@ -77,16 +81,27 @@ class Layout:
     stacked: bool = False
 
 
-def numberings(xs: Sequence[float], width: float) -> Iterator[tuple[float, tuple[int, ...]]]:
-    """Each way to number lanes as columns, with the cost of how unevenly it spaces them.
+def numberings(
+    xs: Sequence[float], width: float, spots: Array = EVEN_SPOTS
+) -> Iterator[tuple[float, tuple[int, ...]]]:
+    """Each way to number lanes as columns, with the cost of their not lying at those `spots`.
 
     >>> min(numberings([0, 1.2, 3.6, 4.8, 6, 7.2], 1))[1]
     (0, 1, 3, 4, 5, 6)
     """
     places = np.array(xs) - np.mean(xs)
     for numbers in combinations(range(COLUMNS), len(xs)):
-        steps = np.array(numbers) - np.mean(numbers)
-        pitch = float(steps @ places / (steps @ steps)) if len(xs) > 1 else width
-        uneven = (np.diff(places) / pitch - np.diff(steps)) / 0.14
+        steps = spots[list(numbers)] - spots[list(numbers)].mean()
+        pitch = max(0.1, float(steps @ places / (steps @ steps))) if len(xs) > 1 else width
+        uneven = (np.diff(places) / pitch - np.diff(steps)) / 0.25
         cramped, spread = max(0.0, 0.95 - pitch / width), max(0.0, pitch - width - 1)
-        yield float(2 * np.log1p(uneven**2 / 4).sum() + 60 * cramped + spread), numbers
+        yield float(3 * np.log1p(uneven**2).sum() + 60 * cramped + spread), numbers
+
+
+def spots_after(spots: Array, xs: Sequence[float], numbers: Sequence[int]) -> Array:
+    """Where the columns lie, moved towards where these lanes were seen. Few space them evenly."""
+    spots, seen = spots.copy(), list(numbers)
+    if len(seen) > 2:
+        fitted = np.polyval(np.polyfit(xs, spots[seen], 1), xs)
+        spots[seen] += (fitted - spots[seen]) / 2
+    return np.asarray(spots.clip(EVEN_SPOTS - 0.45, EVEN_SPOTS + 0.45))

@@ -3,15 +3,18 @@
 import numpy as np
 
 from companion.reading import retake
-from companion.reading.doubts import threshold
+from companion.reading.doubts import THRESHOLDS
 from companion.reading.results import Piece, Pieces
+from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.pairing import SeenTile, paired, tile_corners
 from companion.vision.photo import Photo
+from companion.vision.reader import Tops
 from companion.vision.survey import Survey
 
 _LIKELY, _LIKELY_BACK = 0.9, 0.99
 """A tile's chance counts the evidence of both halves as if independent, so it must be high."""
+_LIKELY_DIE = 0.75
 _ODD_SIZE = 0.4
 
 
@@ -28,8 +31,22 @@ def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
     ]
 
 
+def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], Tops]:
+    """A square taken both for a half and for a die's top is one thing: two dice, or else a tile."""
+    kept, is_die = [], np.ones(len(dice), bool)
+    for tile in tiles:
+        frames = tile.halves.frames
+        twins = np.abs(fr.within(frames, dice.centres)).max(-1) < 0.25
+        twins &= fr.sizes(dice.frames) > 0.85 * fr.sizes(frames)[:, None]
+        twins &= (tile.halves.chance_of(classes.COVERED) < 0.5)[:, None]
+        if not twins.any(1).all():
+            kept.append(tile)
+            is_die &= ~twins.any(0)
+    return kept, dice[is_die]
+
+
 def _tile_piece(survey: Survey, tile: SeenTile) -> Piece:
-    outline, least = survey.outline(tile_corners(tile.halves.frames)), threshold("pieces")
+    outline, least = survey.outline(tile_corners(tile.halves.frames)), THRESHOLDS["pieces"]
     if tile.back_chance > 0.5:
         return Piece("back", (), outline, tile.chance * tile.back_chance > least)
     pips = tile.pips[:, :7]
@@ -43,12 +60,11 @@ def see(photo: Photo) -> Pieces:
     retake.refuse_if_black(survey)
     retake.refuse_larger_sets(survey)
     found, single = paired(survey)
-    tiles = likely_tiles(found)
-    pieces = [_tile_piece(survey, tile) for tile in tiles]
     tops, chances, _ = survey.dice
-    dice = tops[chances > 0.5]
+    tiles, dice = _without_twins(likely_tiles(found), tops[chances > _LIKELY_DIE])
+    pieces = [_tile_piece(survey, tile) for tile in tiles]
     for frame, faces in zip(dice.frames, np.exp(dice.faces[:, 1:]), strict=True):
-        sure = bool(faces.max() > threshold("pieces"))
+        sure = bool(faces.max() > THRESHOLDS["pieces"])
         pieces.append(
             Piece("die", (int(faces.argmax()) + 1,), survey.outline(fr.corners(frame)), sure)
         )

@@ -18,7 +18,7 @@ from companion.vision.survey import Survey
 ON_BLANK, ALONE, EMPTY = 6, 12, 19
 STATES = 20
 _FLOOR = 2e-5
-_DIE_REACH = 0.42
+_DIE_REACH, _NEAT = 0.42, 0.14
 _OUT_OF_SIGHT = np.append(np.full(EMPTY, 0.002), 1)
 
 
@@ -95,10 +95,12 @@ def square_evidence(
     survey: Survey, lattice: Lattice, also: frozenset[Cell] = frozenset()
 ) -> dict[Cell, Evidence]:
     """Ask about the lattice's halves, the cells in `also`, and outwards while more is found."""
-    places = list(lattice.members)
     cells = survey.halves[list(lattice.members.values())]
-    cells = cells.turned(lattice.plane.align(cells.frames)[1])
-    filled = {*places, *also}
+    at, quarters, askew = lattice.plane.align(cells.frames)
+    # A half that was found roughly is better asked about where the lattice says that it is.
+    neat = (np.abs(at - at.round()).max(1) < _NEAT) & (askew < _NEAT) & (cells.is_half > 0.9)
+    places = [cell for cell, is_neat in zip(lattice.members, neat, strict=True) if is_neat]
+    cells, filled = cells.turned(quarters)[neat], {*lattice.members, *also}
     for _ in range(3):
         if not (new := sorted((_room_around(filled) | filled) - set(places))):
             break

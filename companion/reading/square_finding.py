@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import product
 
+import cv2
 import numpy as np
 
 from companion.reading.pieces import likely_tiles
@@ -63,7 +64,8 @@ def promising_lattices(survey: Survey) -> list[Lattice]:
 def lone_dice(survey: Survey) -> list[SeenSquare]:
     """Each die on the bare table as a game's start, the nearest to the picture's middle first."""
     tops, chances, feet = survey.dice
-    on_tile = np.abs(fr.within(survey.halves.frames[survey.face_up], feet)).max(-1) < 0.45
+    halves = np.array([tile.halves.frames for tile in likely_tiles(paired(survey)[0])])
+    on_tile = np.abs(fr.within(halves.reshape(-1, 2, 3), feet)).max(-1) < 0.45
     found = []
     for k in np.argsort(np.abs(survey.pyramid.fractions(feet) - 0.5).sum(1)):
         if chances[k] > 0.5 and not on_tile[:, k].any():
@@ -108,10 +110,16 @@ def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
 
     if not (is_apart(survey.halves.centres) & survey.face_up).any():
         return []
-    tiles = likely_tiles(paired(survey)[0])
-    return [
-        tile for tile in tiles if tile.back_chance < 0.5 and is_apart(tile.halves.centres).all()
+    hull = cv2.convexHull(frames[:, :, 2].astype(np.float32))
+    tiles = [
+        tile
+        for tile in likely_tiles(paired(survey)[0])
+        if tile.back_chance < 0.5
+        and is_apart(tile.halves.centres).all()
+        and cv2.pointPolygonTest(hull, tile.centre.tolist(), False) < 0
     ]
+    # A doubtful second tile, such as a back taken for the 0-0, must not make the drawn one stock.
+    return [tile for tile in tiles if tile.chance > 0.999 and tile.pips[:, 0].min() < 0.5] or tiles
 
 
 def drawn_as(survey: Survey, tile: SeenTile, gone: Collection[Tile]) -> tuple[Drawn, float]:

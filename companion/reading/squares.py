@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from companion.reading import retake
-from companion.reading.doubts import contested, threshold
+from companion.reading.doubts import THRESHOLDS, contested
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
 from companion.reading.square_evidence import EMPTY, value_of
 from companion.reading.square_finding import SeenSquare, drawn_as, tiles_beside
@@ -60,7 +60,7 @@ def die_question(squares: list[Square]) -> Question:
 
 def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...]) -> Iterator[Doubt]:
     top, left = corner_of(seen.best.states)
-    found = contested([(guess.cost, guess.values) for guess in seen.guesses], threshold("square"))
+    found = contested([(guess.cost, guess.values) for guess in seen.guesses], THRESHOLDS["square"])
     twice = {place for p in broken if p.code == "tile-twice" for place in p.places}
     for cell, evidence in seen.evidence.items():
         state = seen.best.states.get(cell, EMPTY)
@@ -85,7 +85,7 @@ def _with_drawn(survey: Survey, seen: SeenSquare, square: Square) -> Reading:
     reading = Reading(square)
     if len(beside) == 1:
         drawn, chance = drawn_as(survey, beside[0], used_up(seen.best.tiles, square.sets))
-        unsure = chance * beside[0].chance < threshold("square")
+        unsure = chance * beside[0].chance < THRESHOLDS["square"]
         reading = Reading(
             replace(square, drawn=drawn),
             doubts=(Doubt(say("Check the drawn tile.")),) * unsure,

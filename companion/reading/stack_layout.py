@@ -4,56 +4,60 @@ import numpy as np
 
 from companion.reading.lanes import Lane, Layout, Slot
 from companion.rules.positions import COLUMNS
-from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.pairing import SeenTile, paired
 from companion.vision.survey import Survey
 
-_OFF_ROW = 1.6
-"""How far, in halves, a stack's foot may be from the line of the others."""
+_LEAST_CHANCE = 0.8
 
 
 def looks_stacked(survey: Survey) -> bool:
     """Few tiles, and some of them high above the table."""
-    levels = survey.half_spots.levels[survey.half_chances > 0.5]
-    if not 2 <= len(levels) <= 2 * COLUMNS + 6:
+    likely = survey.half_chances > 0.9
+    faces, backs = int((likely & survey.face_up).sum()), int((likely & ~survey.face_up).sum())
+    if not 2 <= faces <= 2 * COLUMNS + 2 or backs > 2 * COLUMNS:
         return False
-    in_a_row = len(levels) >= 2 * COLUMNS - 2 and survey.face_up.sum() >= len(levels) - 2
-    return bool(in_a_row or np.mean(levels) > 1)
+    in_a_row = faces >= 2 * COLUMNS - 2 and backs <= 4
+    return bool(in_a_row or survey.half_spots.levels[likely & survey.face_up].mean() > 1)
 
 
-def _row(tiles: list[SeenTile], rightwards: Array) -> tuple[list[SeenTile], Array]:
-    """The tiles whose feet line up, from left to right, and that direction."""
-    feet = np.array([tile.centre + tile.drop for tile in tiles])
-    size = np.mean([fr.sizes(tile.halves.frames).mean() for tile in tiles])
-    chances = np.array([tile.chance for tile in tiles])
-    best, kept = -np.inf, np.ones(len(tiles), bool)
-    for i, j in zip(*np.triu_indices(len(tiles), 1), strict=True):
-        way = (feet[j] - feet[i]) / (np.linalg.norm(feet[j] - feet[i]) + 1e-6)
-        off = np.abs((feet - feet[i]) @ (-way[1], way[0])) / size / _OFF_ROW
-        if (merit := chances @ (1 - off**2).clip(0)) > best:
-            best, kept = merit, off < 1
-    if kept.sum() > 1:
-        way = np.linalg.svd(feet[kept] - feet[kept].mean(0))[2][0]
-        rightwards = way if way @ rightwards >= 0 else -way
-    numbers = [k for k in np.argsort(-chances).tolist() if kept[k]][:COLUMNS]
-    return [tiles[k] for k in sorted(numbers, key=lambda k: feet[k] @ rightwards)], rightwards
+def _row_direction(tiles: list[SeenTile], rightwards: Array | None) -> Array:
+    """That of the tiles' edges that run along the row, since the tops are at any height."""
+    if rightwards is None:
+        centres = np.array([tile.centre for tile in tiles])
+        rightwards = np.linalg.svd(centres - centres.mean(0))[2][0]
+        rightwards = rightwards * (1 if rightwards @ (1, 0.1) > 0 else -1)
+    edges = np.concatenate([frame[:, :2].T for tile in tiles for frame in tile.halves.frames])
+    edges = (edges / np.linalg.norm(edges, axis=1, keepdims=True)).reshape(-1, 2, 2)
+    along = edges[np.arange(len(edges)), np.abs(edges @ rightwards).argmax(1)]
+    way = (along * np.sign(along @ rightwards)[:, None]).sum(0)
+    return np.asarray(way / (np.linalg.norm(way) + 1e-9))
 
 
-def stack_layout(survey: Survey, rightwards: Array) -> Layout:
-    """The stacks in the order of `rightwards`, which need only be roughly their row's direction."""
-    tiles = [tile for tile in paired(survey)[0] if tile.chance > 0.8]
-    if not tiles:
-        return Layout((), 1, rightwards, stacked=True)
-    tiles, rightwards = _row(tiles, rightwards)
-    lanes, x, lengthwise = [], 0.0, []
-    for before, tile in zip([tiles[0], *tiles], tiles, strict=False):
-        # Measured in the tiles' own frames, so that far stacks are spaced like near ones.
-        step = (tile.centre + tile.drop - before.centre - before.drop) @ rightwards
-        frames = np.concatenate([before.halves.frames, tile.halves.frames])
-        x += step * np.linalg.norm(np.linalg.inv(frames[:, :, :2]) @ rightwards, axis=1).mean()
+def _plainness(slot: Slot) -> float:
+    return min(float(slot.faces.flat[1:].min()), 2 + slot.faces[0, 0], 3 + slot.back)
+
+
+def stack_layout(survey: Survey, rightwards: Array | None = None) -> Layout:
+    """`rightwards` is roughly the row's direction. Without it, the player is at the bottom."""
+    tiles = sorted(paired(survey)[0], key=lambda tile: 0.02 * tile.back_chance - tile.chance)
+    if not (tiles := [tile for tile in tiles[: COLUMNS + 3] if tile.chance > _LEAST_CHANCE]):
+        return Layout((), 1, np.array([1.0, 0]), stacked=True)
+    way, middle = (
+        _row_direction(tiles[:COLUMNS], rightwards),
+        np.array(survey.pyramid.base.shape[1::-1]) / 2,
+    )
+    lanes, lengthwise = [], []
+    for tile in tiles:
+        # A higher top lies further from the picture's middle and is larger in the same measure.
+        per_pixel = np.linalg.norm(np.linalg.inv(tile.halves.frames[:, :, :2]) @ way, axis=1).mean()
         along = np.diff(tile.halves.centres, axis=0)[0]
-        lengthwise.append(abs(along @ rightwards) > 0.75 * np.linalg.norm(along))
+        lengthwise.append(abs(along @ way) > 0.9 * np.linalg.norm(along))
         slot = Slot.of(tile.halves, survey.finds.hand_at(tile.halves.centres))
-        lanes.append(Lane(float(x), (slot,), tile.level + 1))
-    return Layout(tuple(lanes), 2 if np.mean(lengthwise) > 0.5 else 1, rightwards, stacked=True)
+        lanes.append(Lane(float((tile.centre - middle) @ way * per_pixel), (slot,), tile.level + 1))
+    width, kept = 2 if np.mean(lengthwise) > 0.5 else 1, list[Lane]()
+    # A stack's side can pass for a blank tile or a back, in the same place as its top.
+    for lane in sorted(lanes, key=lambda lane: _plainness(lane.slots[0])):
+        if len(kept) < COLUMNS and all(abs(lane.x - other.x) > 0.6 * width for other in kept):
+            kept.append(lane)
+    return Layout(tuple(sorted(kept, key=lambda lane: lane.x)), width, way, stacked=True)

@@ -73,18 +73,19 @@ def spots_of(maps: Array, heat: int, shape: slice, to_base: Array) -> Spots:
         found.append(np.append(weights @ described[agreeing] / weights.sum(), scores[left[0]]))
         left = left[away > 0.5]
     table = np.array(found).reshape(-1, 11)
-    frames = fr.compose(to_base, fr.from_shape(table[:, 2:7].clip(-5, 5), table[:, :2]))
-    return Spots(frames, table[:, 10], table[:, 7:9] * fr.sizes(frames)[:, None], 3 * table[:, 9])
+    frames = fr.from_shape(table[:, 2:7].clip(-5, 5), table[:, :2])
+    drops = table[:, 7:9] * fr.sizes(frames)[:, None] @ to_base[:, :2].T
+    return Spots(fr.compose(to_base, frames), table[:, 10], drops, 3 * table[:, 9])
 
 
-def find(pyramid: Pyramid, scale: float, box: Box | None = None) -> Finds:
-    """Look at the picture, or the part in `box`, at `scale` times the base's size."""
+def find(pyramid: Pyramid, scale: Array, box: Box | None = None) -> Finds:
+    """Look at the picture, or the part in `box`, at `scale` times the base's width and height."""
     limits = np.array([pyramid.width, pyramid.height])
     low, high = np.reshape(box or (0, 0, *limits), (2, 2)).clip(0, limits)
     extent = np.maximum(high - low, 1)
-    scale = min(scale, float(np.sqrt(_MOST_PIXELS / extent.prod())))
+    scale = scale * min(1, np.sqrt(_MOST_PIXELS / (extent * scale).prod()))
     width, height = (np.ceil(extent * scale / _BLOCK).astype(int) * _BLOCK).tolist()
-    to_base = np.hstack([np.eye(2) / scale, low[:, None] + 0.5 / scale - 0.5])
+    to_base = np.c_[np.diag(1 / scale), low + 0.5 / scale - 0.5]
     picture = pyramid.view(to_base, (width, height))
     brightest = float(np.percentile(picture[::4, ::4].max(-1), 99.5))
     picture = cv2.convertScaleAbs(picture, alpha=float(np.clip(190 / (brightest + 1), 1, 5)))

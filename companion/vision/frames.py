@@ -37,6 +37,12 @@ def sizes(frames: Array) -> Array:
     return size
 
 
+def spans(frames: Array) -> Array:
+    """The width and height in the picture of a disc as wide as each square."""
+    span: Array = np.linalg.norm(frames[..., :2], axis=-1)
+    return span
+
+
 def tilts(frames: Array) -> Array:
     """The angle, in degrees from straight down, at which each square is seen."""
     turn, squash = map(np.abs, _conformal_parts(frames))

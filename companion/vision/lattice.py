@@ -28,6 +28,14 @@ class Lattice:
         return self.plane.frames_at(np.array(cells).reshape(-1, 2)[:, ::-1], HALF_SIDE)
 
 
+def _refitted(plane: Plane, frames: Array, members: dict[Cell, int]) -> Plane:
+    """Through the members that fit best, so that a few found roughly do not bend the grid."""
+    points, frames = np.array(list(members), float)[:, ::-1], frames[list(members.values())]
+    places, quarters, askew = plane.align(frames)
+    best = np.argsort(np.abs(places - points).max(1) + askew)[: max(6, len(points) * 3 // 4)]
+    return Plane.through(points[best], fr.turned(frames, quarters)[best], HALF_SIDE)
+
+
 def _grown(halves: Cells, seed: int, free: Array) -> Lattice:
     frames = halves.frames
     start = fr.turned(frames[[seed]], fr.quarters_to_upright(frames[[seed]]))
@@ -43,7 +51,7 @@ def _grown(halves: Cells, seed: int, free: Array) -> Lattice:
         reach = 1 if (fitting & (steps == 1)).any() else 2
         new = np.flatnonzero(fitting & (steps <= reach))
         if not len(new):
-            return Lattice(plane, members)
+            return Lattice(_refitted(plane, frames, members), members)
         for k in new[np.argsort(-off[new])].tolist():
             members[int(cells[k, 1]), int(cells[k, 0])] = k
         chosen = list(members.values())

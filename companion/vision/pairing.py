@@ -18,11 +18,10 @@ _UNFOUND = 0.12
 
 @dataclass(frozen=True)
 class SeenTile:
-    """Two halves, how likely they are a tile, and the pile that the finder saw under them."""
+    """Two halves, how likely they are a tile, and how many tiles seem to lie under them."""
 
     halves: Cells
     chance: float
-    drop: Array
     level: float
 
     @property
@@ -119,7 +118,6 @@ def paired(survey: Survey) -> tuple[list[SeenTile], Array]:
         SeenTile(
             halves[list(pair)],
             float(1 / (1 + np.exp(-gains[pair]))),
-            spots.drops[source[list(pair)]].mean(0),
             float(spots.levels[source[list(pair)]].mean()),
         )
         for pair in pairs

@@ -39,7 +39,7 @@ class Pyramid:
 
     def view(self, to_base: Array, size: tuple[int, int]) -> Array:
         """A picture of `size` whose pixels lie at `to_base` in the base."""
-        picture = self._octave(math.ceil(-math.log2(to_base[0, 0]) - 0.15))
+        picture = self._octave(math.ceil(-math.log2(to_base.diagonal().min()) - 0.15))
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         matrix = self._from_base(picture, to_base)
         return cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

@@ -17,6 +17,7 @@ _WELL_AIMED = 0.09
 _PLAIN = np.log(0.985)
 """An answer less likely than this gets a second and third opinion."""
 _MIRROR = np.array([[-1.0, 0, 0], [0, 1, 0]])
+_EIGHTH = np.array([[1.0, -1, 0], [1, 1, 0]]) * 0.65
 _OTHER_VIEWS = (_MIRROR * 0.94, np.eye(2, 3) * 1.05)
 
 
@@ -108,6 +109,14 @@ class Reader:
 
     def tops(self, frames: Array) -> Tops:
         frames, said = self._aimed(fr.turned(frames, fr.quarters_to_upright(frames)), as_dice=True)
+        # A rounded top on a tile of its own colour is easily found an eighth of a turn out.
+        unclear = np.flatnonzero(normalised(said[:, classes.DIE_FACE])[:, 1:].max(1) < np.log(0.9))
+        other_frames, other = self._aimed(fr.compose(frames[unclear], _EIGHTH), as_dice=True)
+        clarity = [
+            normalised(each[:, classes.DIE_FACE])[:, 1:].max(1) for each in (said[unclear], other)
+        ]
+        better = (clarity[1] > clarity[0]) & (clarity[1] > np.log(0.9))
+        frames[unclear[better]], said[unclear[better]] = other_frames[better], other[better]
         doubtful = normalised(said[:, classes.DIE_FACE]).max(1) < _PLAIN
         return Tops(
             frames, normalised(self._reconsidered(frames, said, doubtful)[:, classes.DIE_FACE])

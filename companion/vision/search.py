@@ -4,24 +4,34 @@ import numpy as np
 
 from companion.vision import classes
 from companion.vision import frames as fr
-from companion.vision.finder import find
+from companion.vision.finder import Spots, find
+from companion.vision.frames import Array
 from companion.vision.reader import Reader, normalised
 
 _LONGER_SIDES = (288, 576, 144, 72, 1152)
 """Commonest first. At each the finder sees squares of about 9 to 36 pixels."""
 _SAMPLE = 6
-_ENOUGH = 3.5
+_ENOUGH, _SOMETHING = 3.0, 0.7
+"""Evidence that ends the search: at any scale, and before the last and costliest."""
 _WEAK = 0.25
 """What a back or a blank counts for, since much else looks like one."""
 
 
-def piece_size(reader: Reader) -> float | None:
-    """The side of a half in the base's pixels (of a die, if there are no tiles), or None."""
+def _typical_span(spots: Spots, weights: Array) -> Array:
+    """Of the sampled spots and the others like them: the sample favours the near, large ones."""
+    spans = np.log(fr.spans(spots.frames))
+    sampled = np.average(spans[: len(weights)], 0, weights**3)
+    alike = spans[(spots.scores > 0.7) & (np.abs(spans - sampled).max(1) < 0.7)]
+    return np.asarray(np.exp(np.mean([sampled, *alike], 0)))
+
+
+def piece_span(reader: Reader) -> Array | None:
+    """The width and height of a half in the base's pixels (of a die, if there are no tiles)."""
     pyramid, best, size = reader.pyramid, 0.1, None
     for side in _LONGER_SIDES:
         if side > 2.5 * pyramid.longest and side > min(_LONGER_SIDES):
             continue
-        finds = find(pyramid, side / pyramid.longest)
+        finds = find(pyramid, np.full(2, side / pyramid.longest))
         halves, dice = finds.halves[:_SAMPLE], finds.dice[:_SAMPLE]
         frames = np.concatenate([halves.frames, dice.frames])
         said = reader.outputs(fr.turned(frames, fr.quarters_to_upright(frames)))
@@ -30,12 +40,12 @@ def piece_size(reader: Reader) -> float | None:
         half_weights = halves.scores * (pipped + _WEAK * kinds[:, [0, classes.BACK]].sum(1))
         no_die = np.exp(normalised(said[len(halves) :, classes.DIE_FACE])[:, 0])
         die_weights = dice.scores * (1 - no_die)
-        evidence = (half_weights**2).sum() + (die_weights**2).sum()
+        # The finer the look, the more specks of a cloth there are that could pass for a piece.
+        evidence = ((half_weights**3).sum() + (die_weights**3).sum()) * (0.5 if side > 1000 else 1)
         if evidence > best:
             tiled = half_weights.sum() > min(1.2, 0.5 * die_weights.sum())
-            spots, weights = (halves, half_weights) if tiled else (dice, die_weights)
-            typical = np.exp(np.average(np.log(fr.sizes(spots.frames)), weights=weights**2))
-            best, size = evidence, float(typical)
-        if best > _ENOUGH:
+            spots, weights = (finds.halves, half_weights) if tiled else (finds.dice, die_weights)
+            best, size = evidence, _typical_span(spots, weights)
+        if best > (_ENOUGH if side != _LONGER_SIDES[-2] else _SOMETHING):
             break
     return size

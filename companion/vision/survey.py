@@ -11,10 +11,11 @@ from companion.vision.frames import Array
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 from companion.vision.reader import Cells, Reader, Tops
-from companion.vision.search import piece_size
+from companion.vision.search import piece_span
 
 _FALLBACK_HALVES = 24
 _LEAST_CHANCE = 0.08
+_UNSLANT = 0.75
 
 
 def _apart(frames: Array, chances: Array) -> Array:
@@ -29,26 +30,29 @@ def _apart(frames: Array, chances: Array) -> Array:
 
 def agreed(found: Array, read: Array) -> Array:
     """One chance from the finder's and the reader's, which has the closer look."""
-    found, read = found.clip(0.03, 0.97), read.clip(1e-4, 1 - 1e-4)
-    odds = found / (1 - found) * (read / (1 - read)) ** 0.7
+    found, read = found.clip(0.03, 0.93), read.clip(1e-4, 1 - 1e-4)
+    odds = (found / (1 - found)) ** 0.8 * (read / (1 - read)) ** 0.9
     chances: Array = odds / (1 + odds)
     return chances
 
 
 class Survey:
-    """A known `size` of a half spares the search for it, and a `box` the rest of the picture."""
+    """A known `span` of a half spares the search for it, and a `box` the rest of the picture."""
 
     def __init__(
         self,
         photo: Photo,
-        size: float | None = None,
+        span: Array | None = None,
         box: Box | None = None,
         adapter: Array | None = None,
     ) -> None:
         self.pyramid = Pyramid(photo)
         self.reader = Reader(self.pyramid, adapter)
-        self.size = size or piece_size(self.reader) or self.pyramid.longest / _FALLBACK_HALVES
-        self.finds = find(self.pyramid, fr.BEST_SIZE / self.size, box)
+        if span is None and (span := piece_span(self.reader)) is None:
+            span = np.full(2, self.pyramid.longest / _FALLBACK_HALVES)
+        # Undoing part of the slant keeps the far pieces of a low view within the finder's range.
+        evened = span**_UNSLANT * span[::-1] ** (1 - _UNSLANT)
+        self.finds = find(self.pyramid, fr.BEST_SIZE / evened, box)
         spots = self.finds.halves
         cells = self.reader.cells(spots.frames)
         chances = agreed(spots.scores, cells.is_half)

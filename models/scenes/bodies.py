@@ -54,6 +54,15 @@ def body(**values: Any) -> Array:
     return record(BODY, **{**defaults, **values})
 
 
+def block(
+    at: complex, yaw: float, size: tuple[float, float, float], z: float = 0, **look: Any
+) -> Array:
+    """A box that rests at height `z`."""
+    hx, hy, hz = (side / 2 for side in size)
+    shape = {"corner": min(0.04, hy), "edge": min(0.03, hz), "gloss": 0.5, "streak": 15}
+    return body(x=at.real, y=at.imag, z=z + hz, yaw=yaw, hx=hx, hy=hy, hz=hz, **{**shape, **look})
+
+
 @dataclass
 class Marks:
     """The pip patterns and decals (colour, opacity, relief) that bodies refer to by number."""

@@ -1,6 +1,6 @@
 """Training scenes: small views of every kind of layout, many of them hard."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -23,15 +23,17 @@ from models.scenes.stage import bury, random_stage
 
 SIZE = 288
 MIX = {
-    "square": 29,
-    "columns": 14,
-    "stacks": 10,
-    "scatter": 10,
-    "chain": 8,
+    "square": 27,
+    "columns": 13,
+    "stacks": 11,
+    "scatter": 8,
+    "chain": 7,
     "larger": 2.5,
-    "dice": 17,
-    "nothing": 10,
+    "dice": 19,
+    "nothing": 17,
 }
+HARD_SHARE = 0.15
+"""Of scenes with what is misread most: undivided sets pushed tight, and low dice turned any way."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,8 @@ def _columns(rng: Rng, habits: Habits, stacked: bool) -> list[Piece]:
     for column in range(7):
         backs = int(rng.integers(0, 5))
         faces = int(rng.integers(1, 5)) if backs or chance(rng, 0.7) else 0
+        if stacked and chance(rng, 0.18):  # Buccaneer has no limit
+            faces += int(rng.integers(3, 11))
         stack = [None] * backs + [_values(rng, blanks=0.06) for _ in range(faces)]
         if stacked and stack and chance(rng, 0.15):
             stack[-1] = None
@@ -82,14 +86,18 @@ def _columns(rng: Rng, habits: Habits, stacked: bool) -> list[Piece]:
     return pieces
 
 
-def _layout(rng: Rng, kind: str, habits: Habits, highest: int) -> list[Piece]:
+def _layout(rng: Rng, kind: str, habits: Habits, highest: int, die_side: float) -> list[Piece]:
     if kind == "square":
         return _square(rng, habits)
     if kind in ("columns", "stacks"):
         return _columns(rng, habits, kind == "stacks")
     pieces: list[Piece] = []
     if kind == "dice":
-        strew(rng, pieces, _rolls(rng, rng.integers(2, 15)), 0j, log_uniform(rng, 0.3, 2.2))
+        if chance(rng, 0.3):  # pushed together, two of them look much like a tile
+            for k, value in enumerate(_rolls(rng, rng.integers(2, 6))):
+                at = complex(*divmod(k, 3)) * die_side * rng.uniform(1.01, 1.04)
+                pieces.append(Die(at, rng.normal(0, 0.03), value))
+        strew(rng, pieces, _rolls(rng, rng.integers(1, 13)), 0j, log_uniform(rng, 0.3, 2.2))
     elif kind != "nothing":
         hidden = rng.choice([0, 0, 0.3, 0.8]) if kind == "scatter" else 0
         count = int(rng.integers(1, 17))
@@ -102,7 +110,7 @@ def _layout(rng: Rng, kind: str, habits: Habits, highest: int) -> list[Piece]:
     return pieces
 
 
-def _camera(rng: Rng, kind: str, target: complex, pixels: float) -> Camera:
+def _camera(rng: Rng, kind: str, target: complex, pixels: float, height: float) -> Camera:
     steep = {"square": 0.35, "stacks": 0.6, "columns": 0.3, "dice": 0.2}.get(kind, 0.12)
     tilt = rng.uniform(38, 63) if chance(rng, steep) else rng.uniform(0, 42)
     turn = rng.uniform(0, 360)
@@ -110,34 +118,46 @@ def _camera(rng: Rng, kind: str, target: complex, pixels: float) -> Camera:
         turn = rng.normal(0, 14) + rng.choice([0, 180])
     upright = chance(rng, 0.88 if tilt > 35 else 0.5)
     roll = rng.normal(0, 8) if upright else rng.uniform(0, 360)
-    distance = log_uniform(rng, 11, 45)
+    distance = log_uniform(rng, 11 + 1.5 * height, 45)
+    target += (
+        1j * np.exp(1j * np.radians(turn)) * np.tan(np.radians(tilt)) * height * rng.random() * 0.7
+    )
     return Camera((SIZE, SIZE), (target.real, target.imag), pixels, distance, tilt, turn, roll)
 
 
 def training_scene(seed: int, number: int) -> Scene:
     rng = np.random.default_rng([seed, number])
-    kind = pick(rng, **MIX)
+    hard = chance(rng, HARD_SHARE)
+    kind = pick(rng, square=5.5, columns=3.5, chain=1) if hard else pick(rng, **MIX)
     highest = int(rng.choice([9, 12])) if kind == "larger" else 6
-    stage = random_stage(rng, highest=highest, mixed=kind == "dice")
-    pieces = _layout(rng, kind, random_habits(rng, stage.tiles.length), highest)
+    stage = random_stage(rng, highest=highest, mixed=kind == "dice", hard=hard)
+    die_side = max(2 * float(dice.cube["hx"]) for dice in stage.dice)
+    habits = random_habits(rng, stage.tiles.length)
+    if hard:
+        habits = replace(habits, gap=habits.gap / 3, wobble=habits.wobble / 3, dice_askew=1)
+    pieces = _layout(rng, kind, habits, highest, die_side)
     places = np.array([piece.at for piece in pieces] or [0j])
     target = (places.mean() + places[rng.integers(len(places))]) / 2 + complex(
         *rng.normal(0, 0.7, 2)
     )
     pixels = rng.uniform(34, 52) if kind == "dice" else rng.uniform(27, 40)
     extras: list[Array] = []
+    things = [(piece.at, 0.5 if isinstance(piece, Die) else 1.0) for piece in pieces]
     cluttered = chance(rng, {"nothing": 0.8, "dice": 0.45}.get(kind, 0.25))
-    for _ in range(rng.integers(2, 9) if cluttered else 0):
-        at = target + complex(*rng.uniform(-4.5, 4.5, 2))
-        parts, reach = clutter.random_thing(rng, stage.marks, at, kind == "nothing")
-        if all(abs(p.at - at) > 0.8 * reach + (0.5 if isinstance(p, Die) else 1) for p in pieces):
+    for _ in range(rng.integers(2, 11) if cluttered else 0):
+        at = target + complex(*rng.uniform(-3.8, 3.8, 2))
+        parts, reach = clutter.random_thing(rng, stage.marks, at, 2.5 * (kind == "nothing"))
+        if all(abs(at - other) > 0.8 * reach + far for other, far in things):
             extras += parts
+            things.append((at, 0.5 * reach))
+    height = (
+        max((p.level for p in pieces if isinstance(p, Tile)), default=0) * stage.tiles.thickness
+    )
     if chance(rng, 0.1):
-        height = max((p.level for p in pieces if isinstance(p, Tile)), default=0) * 0.4 + 1.2
         tip, reach_in = target + complex(*rng.normal(0, 2.2, 2)), np.exp(1j * rng.uniform(0, 7))
-        extras += clutter.hand(rng, tip, reach_in, height + rng.uniform(0, 2))
-    shot = stage.shoot(pieces, _camera(rng, kind, target, pixels), extras)
-    unit = pixels * (2 * float(stage.dice[0].cube["hx"]) if kind == "dice" else 1)
+        extras += clutter.hand(rng, tip, reach_in, height + rng.uniform(1.2, 3.2))
+    shot = stage.shoot(pieces, _camera(rng, kind, target, pixels, height), extras)
+    unit = pixels * (die_side if kind == "dice" else 1)
     hand = cv2.resize(shot.hand.astype(np.uint8), (SIZE // 4,) * 2, interpolation=cv2.INTER_AREA)
     picture = cv2.convertScaleAbs(
         shot.picture, alpha=metered_gain(shot.picture) ** rng.uniform(0.4, 1)

@@ -97,13 +97,15 @@ class Dice:
 
 
 def _back_decal(rng: Rng, marks: Marks, ground: Array) -> int:
-    style = pick(rng, plain=4, embossed=3, printed=3)
+    style = pick(rng, plain=3.5, embossed=2.5, printed=4)
     if style == "plain":
         return -1
     canvas = np.zeros((DECAL_SIZE, 2 * DECAL_SIZE), np.uint8)
     centre, weight = (DECAL_SIZE, DECAL_SIZE // 2), int(rng.integers(2, 7))
     reach = int(rng.integers(25, 80)), int(rng.integers(18, 38))
-    for part in {pick(rng, frame=2, rings=2, diamond=2, words=2, scroll=3, hatch=1) for _ in "ab"}:
+    motifs = {"frame": 2, "rings": 2, "diamond": 3, "words": 3, "scroll": 2, "hatch": 1}
+    parts = {pick(rng, **motifs) for _ in range(rng.integers(1, 3))}
+    for part in sorted(parts):
         if part == "frame":
             inset = int(rng.integers(6, 16))
             cv2.rectangle(canvas, (inset, inset), (191 - inset, 95 - inset), 255, weight)
@@ -122,7 +124,10 @@ def _back_decal(rng: Rng, marks: Marks, ground: Array) -> int:
             write(rng, canvas, (int(rng.integers(12, 50)), 62), 5, rng.uniform(0.8, 1.8))
         elif part == "words":
             upright = np.zeros(canvas.shape[::-1], np.uint8)
-            write(rng, upright, (8, int(rng.integers(60, 130))), 2, rng.uniform(1.3, 2.2))
+            write(rng, upright, (8, int(rng.integers(60, 130))), 2, rng.uniform(1.3, 2.8))
+            cv2.line(
+                upright, (10, 125), (86, 125), 255 * chance(rng, 0.4), int(rng.integers(3, 14))
+            )
             write(rng, upright, (8, int(rng.integers(120, 170))), 7, 0.55)
             canvas |= upright.T
         elif part == "scroll":
@@ -156,12 +161,14 @@ def _face_decal(rng: Rng, marks: Marks, ground: Array, spread: Array, moulded: b
         return -1
     spots = ((clouds(rng, DECAL_SIZE, int(rng.integers(4, 16))) - 0.72) * 8).clip(0, 1)
     tone = np.ones(3) if chance(rng, 0.6) else ground * 0.6
-    return marks.add_decal(tone, spots * rng.uniform(0.1, 0.5), clouds(rng, DECAL_SIZE, 8) * 2)
+    return marks.add_decal(tone, spots * rng.uniform(0.1, 0.7), clouds(rng, DECAL_SIZE, 8) * 2)
 
 
-def random_set(rng: Rng, marks: Marks, highest: int = 6, shape: int | None = None) -> DominoSet:
-    """`shape` asks for pips of a kind that training may never have seen."""
-    material = pick(rng, ivory=4, white=3, black=3.2, wood=1, tinted=1.6)
+def random_set(
+    rng: Rng, marks: Marks, highest: int = 6, shape: int | None = None, hard: bool = False
+) -> DominoSet:
+    """`shape` asks for pips that training may never have seen. `hard` favours undivided sets."""
+    material = pick(rng, ivory=4, white=3, black=9 if hard else 3.2, wood=1, tinted=1.6)
     ground = {
         "ivory": hsv(rng.uniform(32, 62), rng.uniform(0.1, 0.38), rng.uniform(0.72, 0.97)),
         "white": _white(rng),
@@ -171,12 +178,12 @@ def random_set(rng: Rng, marks: Marks, highest: int = 6, shape: int | None = Non
     }[material]
     ink = _ink(rng, ground) if chance(rng, 0.92) else _coloured_ink(rng, ground)
     by_value = chance(rng, 0.7 if highest > 6 else 0.4 if material in ("ivory", "white") else 0.08)
-    moulded = chance(rng, 0.4 if material == "black" else 0.03)
+    moulded = chance(rng, (0.85 if hard else 0.4) if material == "black" else 0.03)
     spread = rng.uniform(0.21, 0.31) * rng.uniform(0.93, 1.05, 2)
     outward = rng.uniform(-0.01, 0.04)
     if moulded:
-        spread, outward = rng.uniform(0.27, 0.335) * np.ones(2), 0.0
-    radius = min(rng.uniform(0.075, 0.125), 0.48 * spread[0])
+        spread, outward = rng.uniform(0.28, 0.36) * rng.uniform(0.96, 1.02, 2), 0.0
+    radius = min(rng.uniform(0.075, 0.135), 0.48 * spread[0])
     mirror, across = rng.choice([-1, 1]), chance(rng, 0.06)
     depth, rim = rng.uniform(-0.2, 1), rng.random() ** 2 * 0.6
     if shape is None:
@@ -227,6 +234,18 @@ def random_set(rng: Rng, marks: Marks, highest: int = 6, shape: int | None = Non
     return DominoSet(face, back, patterns)
 
 
+def _glints(rng: Rng, marks: Marks) -> int:
+    """The streaks that a lamp leaves on a polished or clear die."""
+    mask = np.zeros((DECAL_SIZE, DECAL_SIZE), np.float32)
+    for _ in range(rng.integers(1, 4)):
+        start = rng.integers(5, 90, 2)
+        end = start + rng.normal(0, 25, 2).astype(int)
+        cv2.line(
+            mask, start.tolist(), end.tolist(), rng.uniform(0.25, 0.9), int(rng.integers(2, 9))
+        )
+    return marks.add_decal(np.ones(3), cv2.GaussianBlur(mask, (0, 0), rng.uniform(1, 4)))
+
+
 def random_dice(rng: Rng, marks: Marks, side: float, squat: bool = False) -> Dice:
     """`squat` dice are low and bare-sided, as they look when pasted into a picture."""
     material = pick(rng, white=4, ivory=1, japanese=2, coloured=4, black=1.3, marbled=1.3, glass=1)
@@ -275,5 +294,6 @@ def random_dice(rng: Rng, marks: Marks, side: float, squat: bool = False) -> Dic
         grain=rng.uniform(0.4, 1),
         streak=rng.uniform(10, 40),
         gloss=rng.uniform(0.2, 1),
+        decal=_glints(rng, marks) if chance(rng, 0.6 if material == "glass" else 0.15) else -1,
     )
     return Dice(cube, patterns, not squat)

@@ -141,11 +141,12 @@ def random_stage(
     highest: int = 6,
     shape: int | None = None,
     mixed: bool = False,
+    hard: bool = False,
 ) -> Stage:
     """With `mixed`, dice of several kinds and sizes."""
     marks = Marks()
-    tiles = random_set(rng, marks, highest, shape)
-    side, squat = rng.uniform(0.55, 0.86), chance(rng, 0.1) and not gentle
+    tiles = random_set(rng, marks, highest, shape, hard)
+    side, squat = rng.uniform(0.55, 0.86), chance(rng, 0.5 if hard else 0.1) and not gentle
     kinds = int(rng.integers(1, 6)) if mixed else 1 + chance(rng, 0.25)
     sides = [side * (rng.uniform(0.8, 1.1) if mixed else 1) for _ in range(kinds)]
     dice = [random_dice(rng, marks, min(side, 0.86), squat) for side in sides]

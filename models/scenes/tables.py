@@ -90,7 +90,18 @@ def _pattern(rng: Rng, kind: str) -> Any:
     if kind == "weave":
         wave = np.sin(np.arange(SIZE) * rng.uniform(0.3, 2))
         cross = np.sin(np.arange(SIZE) * rng.uniform(0.1, 2))[:, None]
-        return 0.3 * wave * cross + 0.2 * wave + clouds(rng, SIZE, 60)
+        threads = 0.3 * wave * cross + 0.2 * wave + 0.15 * cross + clouds(rng, SIZE, 60) - 0.5
+        return 0.5 + threads * rng.uniform(1, 3)
+    if kind == "litter":
+        litter = np.full((SIZE, SIZE), 0.5, np.float32)
+        long = rng.uniform(1, 3)
+        for x, y, reach, tone, turn in rng.random((min(900, 40000 // step), 5)).tolist():
+            axes = (
+                round(step * (0.06 + 0.25 * reach**3) * long),
+                round(step * (0.06 + 0.25 * reach**3)),
+            )
+            cv2.ellipse(litter, (int(x * SIZE), int(y * SIZE)), axes, turn * 180, 0, 360, tone, -1)
+        return litter
     if kind == "checks":
         band = (np.arange(SIZE) % step < step * rng.choice([0.06, 0.15, 0.5])).astype(float)
         other = band[:, None] * rng.choice([0, 1, 1])
@@ -118,7 +129,7 @@ def table_texture(rng: Rng) -> Array:
         contrast, gains = log_uniform(rng, 0.8, 2.5), rng.uniform(0.75, 1.2, 3) / 255
         table = ((patch - patch.mean()) * contrast + patch.mean()) * gains * rng.uniform(0.5, 1.2)
     else:
-        kind = pick(rng, plain=6, wood=3, blocks=2, stone=2, carpet=2, weave=1.5, checks=1,
+        kind = pick(rng, plain=6, wood=3, blocks=2, stone=2, carpet=2, weave=2, checks=1, litter=2,
                     dots=1, ornament=2.5)  # fmt: skip
         ground = any_colour(rng)
         if kind in ("wood", "blocks") and chance(rng, 0.8):
@@ -127,6 +138,8 @@ def table_texture(rng: Rng) -> Array:
             ground = hsv(rng.uniform(20, 60), rng.uniform(0, 0.2), rng.choice([0.12, 0.7, 0.9]))
         printed = chance(rng, 0.8 if kind in ("checks", "dots", "ornament") else 0.15)
         figure = any_colour(rng) if printed else ground * rng.uniform(0.3, 0.85)
+        if kind in ("carpet", "weave", "litter") and chance(rng, 0.5):
+            ground, figure = ground / ground.max() * rng.uniform(0.6, 1), figure * 0.3
         table = _blend(np.broadcast_to(ground, (SIZE, SIZE, 3)), figure, _pattern(rng, kind))
     if chance(rng, 0.15):
         table = _blend(table, any_colour(rng), doodle(rng, SIZE, int(rng.integers(1, 9))))

@@ -1,5 +1,6 @@
 """Whole legal positions, laid out and pictured as a player would, for tests and benchmarks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -19,13 +20,14 @@ from models.scenes.layouts import (
     random_tiling,
     strew,
 )
-from models.scenes.stage import Stage, bury, random_stage
+from models.scenes.stage import Shot, Stage, bury, random_stage
 
 
 @dataclass(frozen=True)
 class Trial:
     picture: Array
     position: Position
+    pieces: list[Piece]
 
 
 def draw_tiles(rng: Rng, count: int) -> list[Drawn]:
@@ -143,7 +145,20 @@ def trial(
             camera, size=(round(size[0] * scale), round(size[1] * scale)), pixels_a_half=pixels
         )
     shot = stage.shoot(pieces, camera, finer=max(1, 32 / camera.pixels_a_half))
-    return Trial(developed(rng, shot.picture, light, blur * camera.pixels_a_half), position)
+    return Trial(developed(rng, shot.picture, light, blur * camera.pixels_a_half), position, pieces)
+
+
+def spread_out(
+    rng: Rng, stage: Stage, tiles: Sequence[tuple[int, int] | None], tilt: float
+) -> Shot:
+    """Tiles in rows of seven with small gaps, as for learning a set. None is face down."""
+    pieces: list[Piece] = [
+        Tile(complex(k % 7 * 1.35, k // 7 * 2.35), np.pi / 2 + rng.normal(0, 0.04), tiles[n])
+        for k, n in enumerate(rng.permutation(len(tiles)).tolist())
+    ]
+    camera = framing(extent_of(pieces, stage), (512, 448), tilt, rng.normal(0, 8), 0.9)
+    shot = stage.shoot(pieces, camera, finer=1)
+    return replace(shot, picture=developed(rng, shot.picture))
 
 
 def same_position(truth: Position, read: Position | None, exact: bool = False) -> bool:

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.following import Follower
+from companion.rules import Drawn, Laid, Square, domingo
+from models.scenes import clutter
+from models.scenes.layouts import Tile
+from tests.following.looks import settle
+from tests.reading.tables import camera_for, photo_of, square_pieces
+
+CELLS = {(0, 0): 3, (0, 1): 4, (0, 2): 4, (1, 0): 2, (2, 0): 6, (1, 1): 5, (1, 2): 1}
+CELLS |= {(0, 3): 1, (0, 4): 2}
+TILES = [
+    Laid((4, 4), ((0, 1), (0, 2))),
+    Laid((2, 6), ((1, 0), (2, 0))),
+    Laid((0, 1), ((1, 1), (1, 2))),
+    Laid((1, 2), ((0, 3), (0, 4))),
+]
+BESIDE = Tile(7 - 3j, 1, (1, 2))
+
+
+def after(count):
+    cells = {(0, 0), *(cell for laid in TILES[:count] for cell in laid.at)}
+    return Square.from_cells({cell: CELLS[cell] for cell in cells}, TILES[:count])
+
+
+CAMERA = camera_for([*square_pieces(after(4)), BESIDE], tilt=30, size=(640, 360))
+
+
+def show(follower, count, *more, camera=CAMERA, extras=()):
+    return settle(follower, photo_of([*square_pieces(after(count)), *more], camera, None, extras))
+
+
+@pytest.fixture
+def follower():
+    follower = Follower("domingo")
+    assert show(follower, 3).event.kind == "started"
+    return follower
+
+
+def test_a_game_is_followed_from_its_die():
+    follower = Follower("domingo")
+    kinds = [show(follower, count).event.kind for count in (0, 0, 1, 2)]
+    assert kinds == ["started", "unchanged", "moved", "moved"]
+    assert follower.position.grid == after(2).grid
+
+
+def test_a_tile_is_drawn_and_then_laid(follower):
+    assert show(follower, 3, BESIDE).event.kind == "drawn"
+    assert follower.position.drawn == Drawn((1, 2), (1, 2))
+    (step,) = show(follower, 4).steps
+    assert (step.grid, step.drawn) == (after(4).grid, None)
+
+
+def test_missed_moves_come_one_by_one():
+    follower = Follower("domingo")
+    show(follower, 1)
+    assert [len(step.tiles) for step in show(follower, 3).steps] == [2, 3]
+
+
+def test_a_tile_taken_back_leaves_the_square(follower):
+    assert show(follower, 2).event.kind == "taken-back"
+    assert follower.position.grid == after(2).grid
+
+
+def test_a_tile_outside_the_square_is_called_out_and_not_committed(follower):
+    show(follower, 4)
+    sighting = show(follower, 4, Tile(5.72 + 0j, 0, (5, 6)))
+    assert sighting.event.kind == "illegal"
+    assert "5×5" in sighting.event.message
+    assert follower.position.grid == after(4).grid
+
+
+def test_nothing_is_committed_under_a_hand_or_half_way(follower):
+    hand = clutter.hand(np.random.default_rng(1), 1 + 0.5j, 1j, 1.2)
+    assert show(follower, 4, extras=hand).event.kind == "hand"
+    assert show(follower, 3, Tile(4 - 0.5j, 0.7, (1, 2))).steps == ()
+    assert follower.position.grid == after(3).grid
+
+
+def test_a_bumped_camera_changes_nothing(follower):
+    bumped = replace(CAMERA, turn=5, target=(CAMERA.target[0] + 0.9, CAMERA.target[1]))
+    assert show(follower, 3, camera=bumped).event.kind == "unchanged"
+
+
+def test_a_correction_stays(follower):
+    follower.adopt(domingo.with_value(follower.position, (1, 1), 2))
+    assert show(follower, 4).event.kind == "moved"
+    assert follower.position.cells[1, 1] == 2
+
+
+def test_a_die_taken_off_a_blank_leaves_its_value(follower):
+    bare = domingo.with_value(after(3), (1, 1), 0)
+    assert settle(follower, photo_of(square_pieces(bare), CAMERA)).event.kind == "unchanged"
+    assert follower.position.cells[1, 1] == 5
