@@ -28,7 +28,7 @@ def enlarged(name: str, megapixels: float) -> bytes:
     small = np.asarray(cv2.imread(str(FOLDER / name)))
     scale = (megapixels * 1e6 / (small.shape[0] * small.shape[1])) ** 0.5
     large = cv2.resize(small, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
-    grain = np.random.default_rng(0).integers(0, 7, large.shape, dtype=np.uint8)
+    grain = np.asarray(np.random.default_rng(0).integers(0, 7, large.shape, dtype=np.uint8))
     return cv2.imencode(".jpg", cv2.add(large, grain), [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
 
 

@@ -1,6 +1,7 @@
 """Checked access to JSON that came from outside."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Collection
 from typing import NoReturn
@@ -11,6 +12,7 @@ from companion.table.state import MAX_NAME
 MAX_NESTING = 24
 REACH = 200
 """No table place is further from the first than this."""
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class Field:
@@ -49,11 +51,12 @@ class Field:
         return bool(self.value)
 
     def text(self, longest: int) -> str:
-        if not isinstance(self.value, str) or len(self.value) > longest:
+        if not isinstance(self.value, str):
             self.refuse()
-        if any("\ud800" <= letter <= "\udfff" or letter == "\0" for letter in self.value):
+        text = unicodedata.normalize("NFC", self.value[: 4 * longest + 1])
+        if len(text) > longest or _UNSTORABLE.search(text):
             self.refuse()
-        return self.value
+        return text
 
     def one_of(self, allowed: Collection[str]) -> str:
         if not isinstance(self.value, str) or self.value not in allowed:
@@ -76,7 +79,7 @@ class Field:
 
     def name(self) -> str:
         """A player's name as typed, less stray spaces and control characters."""
-        spaced = " ".join(unicodedata.normalize("NFC", self.text(1000)).split())
+        spaced = " ".join(self.text(1000).split())
         name = "".join(letter for letter in spaced if unicodedata.category(letter) != "Cc").strip()
         if not 0 < len(name) <= MAX_NAME:
             message = say("A name needs 1 to {limit} characters.", limit=MAX_NAME)

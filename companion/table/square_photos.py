@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from companion.reading.results import Doubt, Reading
+from companion.reading.results import Reading
 from companion.rules import (
     Cell,
     CompanionError,
@@ -13,15 +13,14 @@ from companion.rules import (
     Square,
     domingo,
     low_first,
-    problems,
     say,
     tile_name,
     tile_of,
 )
-from companion.rules.tiles import neighbours
 from companion.rules.tilings import pairings
 from companion.table import rounds, squares
 from companion.table.alignment import View, best_view
+from companion.table.bare_start import likeliest_start, place_bare_start, start_doubt
 from companion.table.board import Board, with_tiles
 from companion.table.play import Play, refuse_move
 from companion.table.questions import worth_asking
@@ -46,7 +45,7 @@ def compare(play: Play, reading: Reading) -> View:
         view = View(seat.quarter_turns)
     seen = Board.moved(square, view)
     doubts = tuple(replace(d, at=view(d.at)) if d.at else d for d in reading.doubts)
-    start_doubts = _place_bare_start(seat, known, seen, play.rules)
+    start_doubts = place_bare_start(seat, known, seen, play.rules)
     _drop_phantoms(seat, known, seen)
     kept, differing = _reconcile(seat, known, seen, {d.at for d in doubts if d.at})
     if len(differing) > max(len(known.cells) / 2, 2):
@@ -113,9 +112,9 @@ def _as_read(seat: Seat, reading: Reading, rules: Rules) -> Seat:
     value = Board.of(seat).cells[start[0]] if len(start) == 1 and not seat.square.tiles else 0
     doubts = reading.doubts
     if not board.loose:
-        cell, guessed = _likeliest_start(board, rules)
+        cell, guessed = likeliest_start(board, rules)
         board.cells[cell] = value
-        doubts += (_start_doubt(cell),) if guessed else ()
+        doubts += (start_doubt(cell),) if guessed else ()
     fresh = Seat(seat.position, seat.name, doubts=doubts)
     return replace(board.into(fresh), questions=worth_asking(reading.questions, rules))
 
@@ -143,39 +142,6 @@ def _callable(play: Play) -> set[tuple[int, int]]:
 def _offer(play: Play, reason: str, table: Seat) -> None:
     play.seat = replace(play.seat, offer=Offer(reason, replace(table, offer=None)))
     play.tell(say("The photo does not follow from the game so far."), "warning")
-
-
-def _likeliest_start(board: Board, rules: Rules) -> tuple[Cell, bool]:
-    """The gap that best serves as the starting cell, and whether others would do too."""
-
-    def faults(cell: Cell) -> tuple[int, bool]:
-        square = Square.from_cells({**board.cells, cell: 1}, board.tiles)
-        return len(problems(square, rules)), not domingo.can_finish(square, rules)
-
-    gaps = {other for cell in board.cells for other in neighbours(cell)} - board.cells.keys()
-    rated = {cell: faults(cell) for cell in sorted(gaps or {(0, 0)})}
-    best = [cell for cell in rated if rated[cell] == min(rated.values())]
-    return max(best, key=lambda cell: len(board.cells.keys() & neighbours(cell))), len(best) > 1
-
-
-def _start_doubt(cell: Cell) -> Doubt:
-    message = say("No die marks the starting cell. If it is elsewhere, tap that place.")
-    return Doubt(message, cell)
-
-
-def _place_bare_start(seat: Seat, known: Board, seen: Board, rules: Rules) -> tuple[Doubt, ...]:
-    """A starting cell without a die shows in no photo: keep it where it is known, or guess."""
-    if seen.loose or len(known.loose) != 1:
-        return ()
-    start = known.loose[0]
-    was_guessed = any(doubt.at == start for doubt in seat.doubts)
-    guessed = False
-    if not known.tiles or was_guessed or start in seen.cells:
-        cell, guessed = _likeliest_start(seen, rules)
-        known.cells[cell] = known.cells.pop(start)
-        start = cell
-    seen.cells.setdefault(start, known.cells[start])
-    return (_start_doubt(start),) if guessed else ()
 
 
 def _drop_phantoms(seat: Seat, known: Board, seen: Board) -> None:

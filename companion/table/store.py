@@ -78,6 +78,10 @@ class Store:
         self, game: Game, steps: Sequence[Step], first: int, updated: float | None = None
     ) -> None:
         """Write a game, and `steps` from number `first` on."""
+        texts = [_dump(stored.write_step(step)) for step in steps]
+        for text in texts:
+            # What is past the format's limits is refused now, or the game would never open again.
+            stored.read_step(Field(json.loads(text)), game.setup)
         status = outcome.status(game.setup, game.state)
         results = outcome.results(game.setup, game.state)
         row = {
@@ -104,7 +108,7 @@ class Store:
         self._db.execute("DELETE FROM steps WHERE game = ? AND number >= ?", [game.id, game.length])
         self._db.executemany(
             "INSERT OR REPLACE INTO steps VALUES (?, ?, ?)",
-            [(game.id, n, _dump(stored.write_step(step))) for n, step in enumerate(steps, first)],
+            [(game.id, number, text) for number, text in enumerate(texts, first)],
         )
         self._db.execute("DELETE FROM scores WHERE game = ?", [game.id])
         if status == "finished" and not game.setup.sample:

@@ -107,6 +107,13 @@ def test_one_damaged_game_spoils_no_other(start, table):
     assert table.game(sound.id) == sound
 
 
+def test_what_could_not_be_read_back_is_never_saved(start, table):
+    game = start("patience")
+    heap = columns("patience", "30 1-2 | 30 1-3 | 30 1-4 | 30 1-5 | | |")
+    assert "over 100 tiles" in refusal(lambda: game.show(heap)).message
+    assert table.game(game.game.id) == game.game
+
+
 def test_a_newer_schema_is_not_touched(start, table):
     start("domingo")
     with closing(sqlite3.connect(table.database.path)) as db:

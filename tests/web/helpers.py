@@ -1,6 +1,7 @@
 """A reader that answers with what it is told, and small ways to talk to the app."""
 
 import json
+import threading
 from itertools import count
 
 import cv2
@@ -40,12 +41,15 @@ class FakeReader:
         self.reading = None
         self.pieces = Pieces((), True)
         self.asked = []
+        self.may_answer = threading.Event()
+        self.may_answer.set()
 
     def will_read(self, position, **more):
         self.reading = reading_of(position, **more)
 
     def read(self, photo, game, rules, sets):
         self.asked.append({"size": photo.size, "game": game, "rules": rules, "sets": sets})
+        self.may_answer.wait(120)
         return self.reading
 
     def see(self, photo):

@@ -67,7 +67,11 @@ def test_photo_to_score_to_correction(new_phone, reader):
     exif[0x0112] = 6
     Image.new("RGB", (5712, 4284), "grey").save(large, "JPEG", exif=exif)
 
-    photograph(page, "Take a photo", large.getvalue())  # the one tap
+    reader.may_answer.clear()
+    chooser = photograph(page, "Take a photo", large.getvalue())  # the one tap
+    expect(page.get_by_text("Reading the photo…")).to_be_visible()
+    assert chooser.get_attribute("capture") == "environment"
+    reader.may_answer.set()
     expect(page.locator("#tally b")).to_have_text(str(score(misread).total))
     assert reader.asked[0]["size"] == (1536, 2048)
     expect(page.locator("#photo .outline.doubt")).to_have_count(1)

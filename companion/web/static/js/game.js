@@ -32,7 +32,8 @@ function news() {
   const sign = { good: "check", warning: "warning" }[tone];
   const usual = game === "domingo" ? t("Tap a cell to correct it.") : t("Tap a tile to move or correct it.");
   const shown = lines.length > MOST_NEWS ? ["…", ...lines.slice(1 - MOST_NEWS)] : lines;
-  const text = shown.length ? shown.join(" ") : (status === "playing" || game === "domingo") && usual;
+  const canTap = game === "domingo" ? table.seat.position.tiles.length > 0 : status === "playing";
+  const text = shown.length ? shown.join(" ") : canTap && usual;
   return h("div", { class: "row " + tone }, sign && icon(sign), grow(verdict() && h("h2", null, verdict()), text));
 }
 

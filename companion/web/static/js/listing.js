@@ -12,7 +12,7 @@ export function gameLink(game, titles) {
   const title = [titles[game.game], way, game.sample && t("Sample")].filter(Boolean).join(" · ");
   const players = [...game.players].sort((a, b) => a.place - b.place);
   const result = { playing: t("In play"), won: t("Won"), lost: t("Lost") }[game.status] ?? players[0]?.score;
-  const names = way && players.map(({ name, score }) => name + " " + score).join(", ");
+  const names = way && players.map(({ name, score }) => (score ? name + " " + score : name)).join(", ");
   return h(
     "a",
     { href: "/games/" + game.id },

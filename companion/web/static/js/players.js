@@ -8,7 +8,8 @@ import { openSheet } from "./sheet.js";
 import { act, look, send, setOwner, table } from "./table.js";
 
 const nameOf = (index) => table.view.seats[index].name;
-const playsFor = (index) => table.owner === "all" || table.owner === index;
+/** Turning to a player's tab is enough, so that a friend without a phone can borrow one. */
+const playsFor = (index) => table.owner === "all" || table.owner === index || table.index === index;
 
 export function tabs() {
   const { view } = table;

@@ -32,7 +32,7 @@ export function correctCell(at, way = 0) {
         });
   const picture = !offer && crop(photo, at);
   openSheet(
-    t("Row {row}, column {column}", { row: at[0] + 1, column: at[1] + 1 }),
+    Math.min(...at) < 0 ? t("Empty") : t("Row {row}, column {column}", { row: at[0] + 1, column: at[1] + 1 }),
     (picture || doubt) && row(picture, grow(doubt?.message ?? t("Tap what is really there."))),
     doubt &&
       buttons(
@@ -54,13 +54,16 @@ function missingPieces(at, way) {
   const partner = partners[way];
   const loose = filledCells(position).filter((cell) => !tileAt(position, cell));
   const other = (each, k) => button(each.sign + " " + each.name, () => correctCell(at, k), { "aria-pressed": String(k === way) });
+  const start = loose.length === 1 && button(t("The starting cell is here"), () => act({ type: "move-start", at }));
+  const isStartGuessed = doubtAt(table.seat.doubts, loose[0]);
   return [
-    loose.length === 1 && button(t("The starting cell is here"), () => act({ type: "move-start", at })),
+    isStartGuessed && start,
     partner && [
       heading(t("A missing tile: its upper half is this cell, its lower half the cell {where}", { where: partner.name })),
       partners.length > 1 && buttons(partners.map(other)),
       tileGrid((tile) => act({ type: "add-tile", tile, at: [at, partner.at] }), { stock, oriented: true }),
     ],
+    !isStartGuessed && start,
   ];
 }
 
