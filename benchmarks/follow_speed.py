@@ -103,15 +103,15 @@ class Page:
                 yield shown - left
 
 
-def _readings_a_second(film: Film, clips: list[Clip]) -> float:
-    """Whole looks by the nets, each at another picture than the last."""
+def _readings_a_second(film: Film, clips: list[Clip]) -> tuple[float, float]:
+    """Whole looks by the nets, each at a new picture: by the clock, and by processor time."""
     encoded = [frames[0] for clip in clips for frames in (clip.hand, clip.still) if frames]
     frames = [cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) for data in encoded]
-    follower, began = Follower(film.game), time.perf_counter()
+    follower, began, used = Follower(film.game), time.perf_counter(), time.process_time()
     for frame in frames:
         follower.disturb()
         follower.look(Photo.from_array(np.asarray(frame)))
-    return len(frames) / (time.perf_counter() - began)
+    return len(frames) / (time.perf_counter() - began), len(frames) / (time.process_time() - used)
 
 
 def _idle_share(page: Page, film: Film, clips: list[Clip], seconds: float) -> float:
@@ -160,9 +160,9 @@ def main(minutes: int, idle: float) -> None:
     caught = [delay for delay in delays if delay < math.inf] or [math.inf]
     warm = max(sizes[: max(minutes // 6, 1)])
     figures = [
-        (
-            "readings a second: " + ", ".join(f"{game} {rate:.1f}" for game, rate in rates.items()),
-            min(rates.values()) >= 10,
+        *(
+            (f"{game}: {rate:.1f} readings a second ({cpu:.1f} a processor second)", rate >= 10)
+            for game, (rate, cpu) in rates.items()
         ),
         (
             f"from the hand leaving to the move: median {median(caught):.2f} s, "

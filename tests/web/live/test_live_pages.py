@@ -1,3 +1,7 @@
+import json
+from pathlib import Path
+
+import cv2
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -6,14 +10,13 @@ from playwright.sync_api import expect
 from companion import reading
 from companion.live.calibration import View
 from companion.live.saved import CalibrationFile
-from companion.rules import domingo, position_from_json, say
+from companion.rules import domingo, say
 from companion.web.live.shared import sessions
-from models.scenes.films import Film
-from models.scenes.trials import same_position
 from tests.live.fake_camera import QueueingCapture, fake_socket
 from tests.live.helpers import DIE, DRAWN, LAID, noisy, scene, seen, use_follower
 from tests.web.helpers import Phone
 
+FILM = Path(__file__).parent / "film"
 LISTENING = """
 window.said = [];
 speechSynthesis.getVoices = () => [];
@@ -55,17 +58,20 @@ def assert_accessible(page):
 def test_a_filmed_game_is_followed_on_the_page_and_on_a_paired_phone(
     laptop, new_phone, webcam, game
 ):
-    takes = list(Film("domingo", seed=8, tilt=15, most_moves=2, mishaps=False).takes())
-    webcam.show(takes[0].picture)
-    start(laptop, game)
+    takes = json.loads((FILM / "truth.json").read_text())["takes"]
+    assert [take["kind"] for take in takes] == ["start", "drawn", "move", "drawn", "move"]
     for take in takes:
-        webcam.show(noisy(take.picture, 1, 3), noisy(take.picture, 2, 3))
-        news = {"start": "followed", "drawn": "Drew the", "move": "Laid the"}[take.kind]
+        picture = cv2.imread(str(FILM / take["picture"]))
+        webcam.show(noisy(picture, 1, 3), noisy(picture, 2, 3))
+        if take["kind"] == "start":
+            start(laptop, game)
+        news = {"start": "followed", "drawn": "Drew the", "move": "Laid the"}[take["kind"]]
         expect(laptop.locator("#news")).to_contain_text(news)
-        assert same_position(take.position, position_from_json(game.get()["seats"][0]["position"]))
-        if take.kind == "drawn":
+        true, saved = take["position"], game.get()["seats"][0]["position"]
+        assert saved["grid"] in [np.rot90(true["grid"], k).tolist() for k in range(4)]
+        if take["kind"] == "drawn":
+            assert sorted(saved["drawn"]["tile"]) == sorted(true["drawn"]["tile"])
             expect(laptop.locator("#drawing .hinted")).to_have_count(2)
-    assert [take.kind for take in takes] == ["start", "drawn", "move", "drawn", "move"]
     expect(laptop.locator("#drawing .label")).to_have_count(5)
     laptop.get_by_role("button", name="Stop").click()
     phone = new_phone()
@@ -96,7 +102,9 @@ def test_an_illegal_move_is_called_out_and_the_screen_stays_awake(
     assert laptop.evaluate("lock.released") is True
 
 
-def test_a_house_rule_does_not_end_the_following(laptop, webcam, game, reader, monkeypatch):
+def test_following_goes_on_past_a_house_rule_and_into_the_next_game(
+    laptop, webcam, game, reader, monkeypatch
+):
     follower = use_follower(monkeypatch, seen("started", DIE))
     start(laptop, game)
     expect(laptop.locator("#news")).to_have_text("It is started.")
@@ -112,6 +120,13 @@ def test_a_house_rule_does_not_end_the_following(laptop, webcam, game, reader, m
     laptop.get_by_role("button", name="Take the table as it is").click()
     expect(laptop.locator("#camera-status")).to_have_text("Following the game.")
     assert game.get()["seats"][0]["position"]["grid"] == [[3, None, 2, 5]]
+
+    game.view = game.get()
+    game.act("end")
+    monkeypatch.setattr(follower, "look", lambda _: seen("started", DIE))
+    laptop.get_by_role("button", name="Play again").click()
+    expect(laptop.locator("#news")).to_have_text("It is started.")
+    assert game.view["id"] not in laptop.url
 
 
 def test_the_game_goes_on_after_the_camera_or_the_laptop_was_away(
