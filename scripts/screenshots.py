@@ -55,10 +55,16 @@ def patience(page: Page, table: Table) -> None:
     sample(page, "patience")
     page.click("#hint")
     page.wait_for_selector("#board .arrow")
+    page.evaluate("scrollTo(0, 0)")
 
 
-def drafted(table: Table, names: list[str], rounds: int) -> Game:
-    """A draft played by the hints, with the next line turned and one tile of it taken."""
+def arrow(page: Page, table: Table) -> None:
+    patience(page, table)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+
+
+def drafted(table: Table, names: list[str], rounds: int, choice: int = 0) -> Game:
+    """A draft played by the hints' `choice`-th place, and into the next round by one tile."""
     chance = Random(4)
     game = table.start("domingo", Setup("draft", sets=len(names)), names).game
     stocks = [chance.sample(ALL_TILES, 12) for _ in names]
@@ -76,7 +82,7 @@ def drafted(table: Table, names: list[str], rounds: int) -> Game:
             for half in (k for k in (0, 1) if not stocks[place][turn][k]):
                 game = act("roll", seat=seat, half=half, value=chance.randint(1, 6))
             hint = advice.hint(game.state.seats[seat].square, think=0.02)
-            game = act("lay", seat=seat, at=hint.to_json()["place"])
+            game = act("lay", seat=seat, at=hint.options[choice].to_json()["place"])
             if turn == rounds:
                 break
     return game
@@ -94,8 +100,8 @@ def standings(page: Page, table: Table) -> None:
 
 
 def review(page: Page, table: Table) -> None:
-    page.goto(f"/games/{play_domingo(table)}/review")
-    page.locator(".card").nth(7).scroll_into_view_if_needed()
+    page.goto(f"/games/{drafted(table, ['Red', 'White'], 12, choice=-1).id}/review")
+    page.locator(".card").nth(4).evaluate("(card) => card.scrollIntoView()")
 
 
 def history(page: Page, table: Table) -> None:
@@ -112,6 +118,7 @@ SHOTS: dict[Callable[[Page, Table], None], dict[str, Any]] = {
     reading: {},
     correcting: {},
     patience: DARK,
+    arrow: {},
     draft: {},
     standings: DARK | JAPANESE,
     review: {},

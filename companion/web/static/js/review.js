@@ -8,7 +8,11 @@ import { progress } from "./sheet.js";
 const main = document.querySelector("main");
 const seat = Number(new URLSearchParams(location.search).get("seat")) || 0;
 
-function turnCard({ number, position, chosen, best, cost }) {
+/** From the figures as they are shown, so that they add up. */
+const costOf = ({ chosen, best }) => (best ? best.expected_score.toFixed(1) - chosen.expected_score.toFixed(1) : 0);
+
+function turnCard({ number, position, chosen, best }) {
+  const cost = costOf({ chosen, best });
   const room = [...chosen.place, ...(best?.place ?? [])];
   const figure = (label, { place, expected_score }) =>
     h(
@@ -29,7 +33,7 @@ busy(async () => {
   progress(t("Thinking…"));
   const url = "/api/games/" + main.dataset.game + "/seats/" + seat + "/review";
   const { name, score, turns } = await request("GET", url, null, { timeout: 120000 });
-  const points = turns.reduce((sum, { cost }) => sum + (cost ?? 0), 0).toFixed(1);
+  const points = turns.reduce((sum, turn) => sum + costOf(turn), 0).toFixed(1);
   const summary = turns.length
     ? t("Under each square is the final score that could be expected from it. In all, the turns cost {points} points against the hints.", { points })
     : t("No turn of this game was followed, so there is nothing to compare.");
