@@ -5,7 +5,15 @@ import numpy as np
 from companion.advice import weights
 from companion.advice.squares import patterns as p
 from companion.advice.squares.patterns import Array
-from companion.advice.squares.shapes import AROUND, FRAME_CELLS, Shape, beside, outlook, slots
+from companion.advice.squares.shapes import (
+    AROUND,
+    FRAME_CELLS,
+    Outlook,
+    Shape,
+    beside,
+    outlook,
+    slots,
+)
 from companion.rules import ALL_TILES, Rules
 
 PLAY_OPTIONS = ("centre", "match", "ordered-straights", "roll-after")
@@ -23,12 +31,19 @@ TOUCHING = np.array(
 _CROSSING = np.array([[cell in line for line in p.LINE_CELLS] for cell in range(25)], np.float32)
 _TO_PATTERNS = _CROSSING.copy()
 _TO_PATTERNS[p.LINE_CELLS, np.arange(12)[:, None]] = p.PLACE_VALUES
+_ALL_LINES = np.ones(12, np.float32)
 _PIPS = np.array(ALL_TILES)
 _EITHER_WAY = (ROLLS + ROLLS.transpose(0, 2, 1)).reshape(len(ALL_TILES), 36)
 
 
 def table_name(rules: Rules) -> str:
     return "+".join(["domingo", *(option for option in PLAY_OPTIONS if option in rules)])
+
+
+def _worth_of_stakes(row: Array, view: Outlook, stakes: Array) -> Array:
+    room = (view.open_cells @ TOUCHING + 5 * view.in_reach).astype(np.intp)
+    crowding = row[p.CLUSTER] * (stakes @ TOUCHING) + row[p.CLUSTER + 1] * stakes
+    return np.asarray(1 + row[p.STAKE + room] + crowding)
 
 
 class Evaluator:
@@ -105,9 +120,11 @@ class Evaluator:
         spots = p.SPOT + p.LINE_KINDS * 32 * p.CLASSES + known.spots[lines]
         values = (known.points[lines] + row[known.classes[lines]] + row[spots]).sum(axis=2)
         values += row[p.TILINGS + view.tiling_bits]
+        values += row[p.REACH + view.in_reach.sum(axis=1).astype(np.intp)]
         wishes = known.wishes.take(lines, axis=0).astype(np.intp)
-        supply = np.ones(12, np.float32) @ row[p.SUPPLY :].take(wishes)
+        supply = _ALL_LINES @ row[p.SUPPLY :].take(wishes)
         values += (supply * (plenty[:, None] - 1)).sum(axis=2)
+        values -= ((_ALL_LINES @ row[p.RIVAL :].take(wishes)) ** 2).sum(axis=2)
         needs = _CROSSING @ row[p.WISH :].take(wishes)
         if "match" in self._rules:
             matching = TOUCHING @ (cells[..., None] == NUMBERS).astype(np.float32) > 0
@@ -115,8 +132,8 @@ class Evaluator:
             needs += row[p.BESIDE] * matching
             anywhere = (view.open_cells[:, None] @ matching)[:, :, 0] > 0
             values += row[p.RISK] * (1 - (anywhere * plenty[:, None]).sum(axis=2) / 6) ** 2
-        needs = (view.open_cells[:, None] @ np.maximum(needs, 0) ** 2)[:, :, 0]
-        values += (needs * plenty[:, None]).sum(axis=2)
+        stakes = (np.maximum(needs, 0) ** 2 @ plenty[:, None, :, None])[..., 0] * view.open_cells
+        values += (stakes * _worth_of_stakes(row, view, stakes)).sum(axis=2)
 
         softest = p.SOFTNESS * np.logaddexp.reduce(values / p.SOFTNESS, axis=1)
         return np.asarray(softest + row[p.CHOICE + len(view.frames)])

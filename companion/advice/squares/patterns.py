@@ -33,15 +33,23 @@ SUPPLY = SPOT + 4 * 32 * CLASSES
 """By what a number would do for a line, times how plentiful that number is in the stock."""
 WISH = SUPPLY + WISHES
 """The same, summed over the lines through an empty cell, and squared: crossing needs agree."""
-BESIDE = WISH + WISHES
-"""Added to that sum where the number would match."""
+RIVAL = WISH + WISHES
+"""The same, summed over all lines, and squared as a loss: lines compete for a number."""
+BESIDE = RIVAL + WISHES
+"""Added to a cell's sum where the number would match."""
 RISK = BESIDE + 1
 """Times the chance that the next tile matches nothing."""
 TILINGS = RISK + 1
 """By the number of bits in the count of ways to fill the frame."""
 CHOICE = TILINGS + 10
 """By the number of frames that are still open."""
-ROW = CHOICE + 26
+REACH = CHOICE + 26
+"""By the number of empty cells that touch the layout."""
+STAKE = REACH + 25
+"""Times a cell's squared wishes: by its open neighbours, and whether it touches the layout."""
+CLUSTER = STAKE + 10
+"""Times those, and times its neighbours' or its own: a poor tile needs two cells of no account."""
+ROW = CLUSTER + 2
 
 STAGES = 13
 """By tiles laid. As many again follow, for squares that can no longer be filled."""

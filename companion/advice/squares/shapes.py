@@ -83,13 +83,16 @@ def slots(shape: Shape) -> tuple[tuple[int, int], ...]:
 
 
 class Outlook(NamedTuple):
-    """The frames worth playing for, with each one's fillable cells, lost cells and tilings."""
+    """The frames worth playing for, and for each: which empty cells a tile could still cover,
+    which it could not, how many tilings there are, and which cells touch the layout.
+    """
 
     can_finish: bool
     frames: list[int]
     open_cells: Array
     lost_cells: Array
     tiling_bits: Array
+    in_reach: Array
 
 
 @lru_cache(maxsize=1024)
@@ -103,7 +106,10 @@ def outlook(shape: Shape) -> Outlook:
     }
     fillable = [frame for frame in shape.frames if counts[frame]]
     frames = fillable or list(shape.frames)
-    masks = [(empties[f] & beside(empties[f]), empties[f] & ~beside(empties[f])) for f in frames]
+    masks = [
+        (empty & beside(empty), empty & ~beside(empty), empty & beside(WHOLE_FRAME - empty))
+        for empty in map(empties.__getitem__, frames)
+    ]
     cells = (np.array(masks)[:, :, None] >> np.arange(25) & 1).astype(np.float32)
     bits = np.array([min(counts[frame].bit_length(), 9) for frame in frames])
-    return Outlook(bool(fillable), frames, cells[:, 0], cells[:, 1], bits)
+    return Outlook(bool(fillable), frames, cells[:, 0], cells[:, 1], bits, cells[:, 2])

@@ -1,0 +1,1 @@
+"""Self-play that makes the tables in companion/advice/learned. Run `python -m tuning`."""

@@ -1,0 +1,31 @@
+"""What the tuning of all games shares."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from rich.progress import Progress, TextColumn
+
+lean = njit(fastmath=True, error_model="numpy", _nrt=False)
+"""Compiles a function that allocates nothing. Counting references would take most of its time."""
+
+
+def rounds(name: str, count: int, effort: float) -> Iterator[tuple[float, Callable[[str], None]]]:
+    """For each round, the share that is done, and a way to put a note beside the progress bar."""
+    total = max(round(count * effort), 1)
+    with Progress(*Progress.get_default_columns(), TextColumn("{task.fields[note]}")) as bar:
+        task = bar.add_task(name, total=total, note="")
+        for k in range(total):
+            yield k / total, lambda note: bar.update(task, advance=1, note=note)
+
+
+def logistic_fit(terms: NDArray[Any], outcomes: NDArray[Any]) -> NDArray[Any]:
+    """Newton's method, with a weak prior so that a game that is never lost still has an answer."""
+    weights, prior = np.zeros(terms.shape[1]), 0.1 * np.eye(terms.shape[1])
+    for _ in range(30):
+        chance = 1 / (1 + np.exp(-terms @ weights))
+        curvature = terms.T @ (terms * (chance * (1 - chance))[:, None]) + prior
+        weights += np.linalg.solve(curvature, terms.T @ (outcomes - chance) - prior @ weights)
+    return weights.astype(np.float32)
