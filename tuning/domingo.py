@@ -26,7 +26,9 @@ TRIALS = 700
 _TILES = np.array(ALL_TILES)
 _AROUND = np.array([np.resize(cells, 4) for cells in AROUND])
 _SLOTS = np.array([(cell, n) for cell, cells in enumerate(AROUND) for n in cells if cell < n])
-_FRAMES_WITH = np.array([(cell == FRAME_CELLS).any(1) @ 2 ** np.arange(25) for cell in range(81)])
+_FRAMES_WITH = np.array(
+    [np.isin(FRAME_CELLS, cell).sum(1) @ 2 ** np.arange(25) for cell in range(81)]
+)
 
 
 @lean
