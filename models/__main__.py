@@ -11,7 +11,7 @@ from models import corpus, training
 from models.scenes.tables import TEXTURES
 
 SHARDS = 92
-STEPS = {"finder": 22_000, "reader": 26_000}
+STEPS = {"finder": 16_000, "reader": 21_000}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 

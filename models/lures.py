@@ -7,6 +7,7 @@ from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.finder import spots_of
 from companion.vision.nets import Net
+from companion.vision.plane import Plane
 from models.scenes.bodies import Array, Rng, log_uniform
 from models.scenes.camera import from_jpeg
 from models.scenes.generate import SIZE, Scene
@@ -20,7 +21,7 @@ def lures_in(rng: Rng, scene: Scene, finder: Net) -> tuple[Array, Array]:
     maps, back = finder.run(picture[None])[0], fr.rescaled(np.eye(2, 3), SIZE / side, SIZE / side)
 
     def wrong(heat: int, shape: slice, labels: Array) -> Array:
-        frames = spots_of(maps, heat, shape, back).frames
+        frames = spots_of(maps, heat, shape, Plane(np.vstack([back, (0, 0, 1)]))).frames
         near = np.abs(fr.within(frames, labels["frame"][:, :, 2])).max(-1) < 0.35
         alike = np.abs(np.log(fr.sizes(frames)[:, None] / fr.sizes(labels["frame"]))) < 0.4
         inside = np.abs(frames[:, :, 2] - SIZE / 2).max(1) < SIZE / 2 - 12

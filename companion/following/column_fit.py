@@ -13,7 +13,7 @@ Piles = tuple[tuple[str, ...], ...]
 """Columns in which each tile that is not yet known has a name of its own, beginning with "?"."""
 
 _NO_SLOT, _NO_LANE, _STILL_DOWN, _WRONG_HEIGHT = 8.0, 7.0, 3.0, 0.25
-_UNCLEAR_BACK, _MISCOUNT = 0.4, 1.2
+_UNCLEAR_BACK, _MISCOUNT = 0.4, 1.0
 _FAR_NUMBERING = 10.0
 
 
@@ -72,10 +72,10 @@ class ColumnFit:
         if self.layout.stacked:
             return self._shown_misfit(lane, column[-1:]), 0
         best, backs = (self._shown_misfit(lane, column), 0), column.count(FACE_DOWN)
-        for more in (-1, 1, -2) if best[0] > _MISCOUNT and backs else ():
-            if backs + more >= 0:
-                shown = (FACE_DOWN,) * (backs + more) + column[backs:]
-                best = min(best, (self._shown_misfit(lane, shown) + _MISCOUNT * abs(more), more))
+        for more in range(-backs, 2) if best[0] > _MISCOUNT and backs else ():
+            shown = (FACE_DOWN,) * (backs + more) + column[backs:]
+            miscount = _MISCOUNT * min(abs(more), 1.5)
+            best = min(best, (self._shown_misfit(lane, shown) + miscount, more))
         return best
 
     def fit(self, piles: Piles) -> Fit:

@@ -6,10 +6,21 @@ from itertools import permutations
 from typing import NamedTuple
 
 from companion.following.column_fit import ColumnFit, Fit, Piles
-from companion.rules import FACE_DOWN, UNKNOWN, Columns, Move, Rules, solitaire, tile_of
+from companion.rules import (
+    FACE_DOWN,
+    UNKNOWN,
+    Columns,
+    Move,
+    Rules,
+    low_first,
+    solitaire,
+    tile_name,
+    tile_of,
+)
 
 _FIRST_MOVE, _FURTHER_MOVE, _ILLEGAL, _TAKE_BACK = 2.0, 4.5, 3.0, 3.0
 _LONGEST_RUN, _BEAM, _FINALISTS = 3, 10, 8
+_MISREAD = 5.0
 _EXPLAINED = 3.0
 """A misfit below this leaves nothing for a longer run to explain."""
 
@@ -128,3 +139,26 @@ def stories(history: Sequence[Columns], fitter: ColumnFit, rules: Rules) -> list
     for story in sorted(found, key=lambda story: story.cost):
         by_end.setdefault(story.end, story)
     return list(by_end.values())
+
+
+def misread(story: Story, fitter: ColumnFit) -> dict[str, str]:
+    """The tiles that the picture clearly shows to be others than the story has them.
+
+    A stack's new top could also have come by unseen moves, so there only one half may differ.
+    """
+    stacked, either_way, names = fitter.layout.stacked, story.end.game != "patience", {}
+    for lane, k in enumerate(story.fit.numbers):
+        column = story.end.columns[k]
+        for depth, entry in enumerate(column):
+            if (old := tile_of(entry)) and (n := fitter.slot(lane, column, depth)) is not None:
+                slot = fitter.layout.lanes[lane].slots[n]
+                new = divmod(int(slot.faces.argmin()), 7)
+                clear = slot.faces[new] < 0.1 and slot.cost(entry, either_way) > _MISREAD
+                if clear and (not stacked or set(old) & set(new)):
+                    names[entry] = tile_name(low_first(new) if either_way else new)
+    return names if len(names) <= (not story.moves if stacked else 3) else {}
+
+
+def renamed(position: Columns, names: dict[str, str]) -> Columns:
+    columns = (tuple(names.get(entry, entry) for entry in column) for column in position.columns)
+    return replace(position, columns=tuple(columns))

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.following.column_events import event_of, face_down, waiting_for_turn_up, which_move
 from companion.following.column_fit import ColumnFit
-from companion.following.column_stories import Story, stories
+from companion.following.column_stories import Story, misread, renamed, stories
 from companion.following.sightings import Event, Sighting
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
 from companion.reading.columns import (
@@ -26,19 +26,19 @@ from companion.rules import (
     Columns,
     Position,
     Rules,
-    low_first,
     problems,
     say,
     solitaire,
-    tile_name,
-    tile_of,
 )
 from companion.vision.frames import Array
+from companion.vision.pyramid import Pyramid
+from companion.vision.sights import Sight, around
 from companion.vision.survey import Survey
 
 _TOUCHED_MISFIT, _ALL_MISFIT = 6.0, 16.0
 """What may stay unexplained: in a column that a move touched, and over the whole table."""
-_MISREAD = 5.0
+_MARGIN = 4.5
+"""How far around the tiles, in halves, a move or a bump is looked for first."""
 _NOT_TOLD = 9.0
 """How far behind the best a story is taken to be in a frame that did not put it forward."""
 
@@ -61,6 +61,10 @@ class ColumnsTracker:
         if position != self.position:
             self._history = [position]
 
+    def sight(self, pyramid: Pyramid) -> Sight:
+        flat = self._layout is not None and not self._layout.stacked
+        return around(pyramid, self.frames, _MARGIN, flat)
+
     def forget_frames(self) -> None:
         self._pool.clear()
 
@@ -81,7 +85,9 @@ class ColumnsTracker:
             return hand_in_view()
         best, *rivals = self._pooled(told)
         if not self._explains(best):
-            return self._catch_up(survey, last)
+            if not last:
+                return unclear(last)
+            return self._mend(survey, best, fitter) or self._catch_up(survey) or unclear(last)
         if face_down(best):
             turned = next((r for r in rivals if not face_down(r) and self._explains(r)), None)
             if turned is None or len(turned.moves) < 2:
@@ -175,7 +181,7 @@ class ColumnsTracker:
         return self._started(survey, position, seen.layout, seen.numberings[0], questions)
 
     def _start_as_dealt(self, survey: Survey) -> Sighting | None:
-        """In a low view the far backs cannot be counted, but a fresh deal says how many there are."""
+        """In a low view the far backs cannot be counted, but a fresh deal gives their number."""
         opening = solitaire.opening(self._game)
         for layout in self._layouts(survey):
             if len(layout.lanes) == len(opening.columns):
@@ -200,44 +206,36 @@ class ColumnsTracker:
             event, self._reading(survey, layout, numbers), (position,), tuple(questions)
         )
 
-    def _catch_up(self, survey: Survey, last: bool) -> Sighting:
-        """No short run explains the table. A flat one can be read afresh."""
-        assert self.position is not None
-        if not last or self._layout is None:
-            return unclear(last)
-        if self._layout.stacked:
-            mended = self._mended_top(survey, self.position)
-            return mended or unclear(last)
+    def _mend(self, survey: Survey, story: Story, fitter: ColumnFit) -> Sighting | None:
+        """Put right the tiles that were misread when they came up, if that explains the table."""
+        if not (names := misread(story, fitter)):
+            return None
+        history = [renamed(position, names) for position in self._history]
+        fitter = ColumnFit(fitter.layout, self._game, solitaire.unseen(history[-1]), self._spots)
+        story = stories(history, fitter, self._rules)[0]
+        fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.objection
+        if not fits or problems(story.end, self._rules):
+            return None
+        self._history = history
+        sighting = self._commit(survey, story, fitter)
+        if sighting.steps:
+            return sighting
+        message = say(
+            "The {old} turns out to be the {new}.",
+            old=", ".join(names),
+            new=", ".join(names.values()),
+        )
+        return replace(sighting, event=Event("moved", message), steps=(story.end,))
+
+    def _catch_up(self, survey: Survey) -> Sighting | None:
+        """No short run explains the table, but a flat one can be read afresh."""
+        if self._layout is None or self._layout.stacked:
+            return None
         seen = self._read_afresh(survey, CLEAR)
         if seen is None or seen.layout.rightwards @ self._layout.rightwards < 0.75:
-            return unclear(last)
+            return None
         if (position := seen.position()) == self.position:
             return Sighting(unchanged(), self._reading(survey, seen.layout, seen.numberings[0]))
         self._history.append(position)
         event = Event("moved", say("Some moves were missed. The game goes on from the table."))
         return Sighting(event, self._reading(survey, seen.layout, seen.numberings[0]), (position,))
-
-    def _mended_top(self, survey: Survey, position: Columns) -> Sighting | None:
-        """One top that now clearly shows other pips on one half was misread when it came up."""
-        layout, unseen = next(self._layouts(survey)), solitaire.unseen(position)
-        if not layout.lanes:
-            return None
-        fitter = ColumnFit(layout, self._game, unseen)
-        fit = fitter.fit(position.columns)
-        wrong = [k for k, misfit in enumerate(fit.misfits) if misfit > _MISREAD]
-        if len(wrong) != 1 or wrong[0] not in fit.numbers or not position.columns[wrong[0]]:
-            return None
-        was = position.columns[wrong[0]][-1]
-        cost, now = fitter.turned_up(fit.numbers.index(wrong[0]), 0)[0]
-        old, new = tile_of(was), tile_of(now)
-        if cost > 0.1 or old is None or new is None or not set(old) & set(new):
-            return None
-        self._history = [
-            replace(p, columns=tuple(tuple(now if e == was else e for e in c) for c in p.columns))
-            for p in self._history
-        ]
-        message = say(
-            "The {old} turns out to be the {new}.", old=was, new=tile_name(low_first(new))
-        )
-        reading = self._reading(survey, layout, fit.numbers)
-        return Sighting(Event("moved", message), reading, (reading.position,))

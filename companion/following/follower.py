@@ -11,17 +11,14 @@ from companion.following.tracker import Tracker, hand_in_view
 from companion.reading import retake
 from companion.reading.known_sets import KnownSet
 from companion.reading.results import Reading
-from companion.rules import CompanionError, Position, Rules, problems
+from companion.reading.stack_layout import looks_stacked
+from companion.rules import CompanionError, Position, Rules, problems, say
 from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.finder import Box
 from companion.vision.photo import Photo
 from companion.vision.survey import Survey
 
 MOST_LOOKS = 3
 """Frames of one still table that are pooled before a close call is made, or given up."""
-_MARGIN = 5.5
-"""How far around a solitaire, in halves, a move or a bump is looked for."""
 
 
 class Follower:
@@ -78,16 +75,10 @@ class Follower:
         return replace(sighting, reading=self._reading)
 
     def _survey(self, photo: Photo) -> Survey:
-        frames = self._tracker.frames
-        if self._lost or not len(frames):
-            return Survey(photo, adapter=self._adapter)
-        span = np.median(fr.spans(frames), 0)
-        box: Box | None = None
-        if self._game != "domingo":  # a drawn tile may lie anywhere
-            left, top = frames[:, :, 2].min(0) - _MARGIN * span[0]
-            right, bottom = frames[:, :, 2].max(0) + _MARGIN * span[0]
-            box = left, top, right, bottom
-        return Survey(photo, span, box, self._adapter)
+        if not self._lost and len(self._tracker.frames):
+            return Survey(photo, self._tracker.sight, self._adapter)
+        survey = Survey(photo, adapter=self._adapter)
+        return survey if self._game == "domingo" or looks_stacked(survey) else survey.levelled()
 
     def _judge(self, survey: Survey) -> Sighting:
         try:
@@ -98,7 +89,11 @@ class Follower:
             return Sighting(Event("unclear" if self.position else "waiting", error.message))
         if self._hand_covers(survey):
             return hand_in_view()
-        return self._tracker.judge(survey, last=self._looks >= MOST_LOOKS)
+        sighting = self._tracker.judge(survey, last=self._looks >= MOST_LOOKS)
+        if self.position is None and sighting.event.kind == "unclear":
+            message = say("The pieces are hard to make out. Try more light, or a higher camera.")
+            return replace(sighting, event=Event("waiting", message))
+        return sighting
 
     def _hand_covers(self, survey: Survey) -> bool:
         """Both nets must see one, or a skin-coloured table could hold the game up for ever."""

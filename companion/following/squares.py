@@ -8,7 +8,7 @@ import numpy as np
 from companion.following.sightings import Event, Sighting
 from companion.following.square_changes import Change, change_between
 from companion.following.square_memory import SquareMemory
-from companion.following.tracker import CLEAR, ENOUGH, started, unchanged, unclear
+from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
 from companion.reading.results import Question, Reading
 from companion.reading.square_evidence import ALONE, ON_BLANK, Evidence, square_evidence
 from companion.reading.square_finding import SeenSquare, drawn_as, find_squares, tiles_beside
@@ -28,8 +28,11 @@ from companion.rules import (
     tile_name,
 )
 from companion.rules.positions import TURNS
+from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.pairing import SeenTile, tile_corners
+from companion.vision.pyramid import Pyramid
+from companion.vision.sights import Sight, whole
 from companion.vision.survey import Survey
 
 _NEW_TILE, _THE_DRAWN_TILE, _ITS_DIE = 2.0, -4.0, 2.5
@@ -59,6 +62,10 @@ class SquareTracker:
         plane = self._memory.plane if self._memory else None
         self._memory = replace(SquareMemory.told_as(position), plane=plane)
 
+    def sight(self, pyramid: Pyramid) -> Sight:
+        """All of the picture, as a drawn tile may lie anywhere."""
+        return whole(pyramid, np.median(fr.spans(self.frames), 0))
+
     def forget_frames(self) -> None:
         self._pool.clear()
 
@@ -80,6 +87,9 @@ class SquareTracker:
             if seen.best.states
             else None
         )
+        # A palm near the camera is as smooth as a table, so the tiles under it seem to be gone.
+        if memory.known.states.keys() - seen.best.states.keys() and survey.finds.shows_hand:
+            return hand_in_view()
         new = [cell for cell in seen.best.states if cell not in memory.known.states]
         misfit = any(
             evidence[cell].costs[seen.best.states[cell]] > _MISFIT or evidence[cell].hand > 0.5
@@ -135,6 +145,8 @@ class SquareTracker:
 
     def _judge_afresh(self, survey: Survey, last: bool) -> Sighting:
         """Before any tile is known there is no grid to hold on to."""
+        if self.position is not None and len(self.position.cells) > 1 and survey.finds.shows_hand:
+            return hand_in_view()
         found = find_squares(survey, self._sets)
         if self.position is not None and found and not found[0].best.pairs:
             values = set(self.position.cells.values())

@@ -5,6 +5,8 @@ from typing import Protocol
 from companion.following.sightings import Event, Sighting
 from companion.rules import Position, say
 from companion.vision.frames import Array
+from companion.vision.pyramid import Pyramid
+from companion.vision.sights import Sight
 from companion.vision.survey import Survey
 
 CLEAR, ENOUGH = 4.0, 1.0
@@ -19,6 +21,9 @@ class Tracker(Protocol):
     def position(self) -> Position | None: ...
 
     def adopt(self, position: Position) -> None: ...
+
+    def sight(self, pyramid: Pyramid) -> Sight:
+        """Where to look next, going by `frames`."""
 
     def forget_frames(self) -> None: ...
 

@@ -1,6 +1,6 @@
 """Columns that lie flat: which way they run, where each place is, and what lies there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -120,14 +120,19 @@ def _arms(sideways: bool) -> Array:
     return np.array([(-0.5, 0), (0.5, 0)] if sideways else [(0, -0.5), (0, 0.5)])
 
 
+def _least_step(bearing: Bearing) -> float:
+    return 1.02 if bearing.sideways else 2.02
+
+
 def _step(bearing: Bearing, middles: Array) -> float:
     """From one tile of a column to the next: the rhythm that the tiles' middles keep best."""
-    steps = np.linspace(0.95, 1.7, 31) if bearing.sideways else np.linspace(1.9, 2.6, 36)
+    steps = _least_step(bearing) + np.arange(-0.2, 0.6, 0.0125) * (2 - bearing.sideways)
+    steps = steps[steps < _least_step(bearing) + 0.7]
     apart = np.concatenate(
         [np.subtract.outer(*[middles[g, 1]] * 2).ravel() for g in bearing.groups]
     )
-    apart = apart[(apart > 0.5) & (apart < 4.5 * steps[0])]
-    usual = np.abs(steps - steps[0] - 0.12)
+    apart = apart[(apart > 0.5) & (apart < 4.5 * _least_step(bearing))]
+    usual = np.abs(steps - _least_step(bearing))
     return float(steps[(np.cos(2 * np.pi * apart / steps[:, None]).sum(1) - 3 * usual).argmax()])
 
 
@@ -174,7 +179,12 @@ def _march(bearing: Bearing, group: list[int], middles: Array, step: float) -> t
 def flat_layout(survey: Survey, bearing: Bearing) -> Layout:
     """Ask about every place from the bases to one past each last tile."""
     middles = _middles(bearing.halves, bearing.places, bearing.sideways)
-    step = _step(bearing, middles)
+    if (step := _step(bearing, middles)) < _least_step(bearing):
+        # Tiles cannot overlap, so the slant was underrated and the plane's lengths are too short.
+        stretch, step = np.array([1, _least_step(bearing) / step]), _least_step(bearing)
+        plane = Plane(bearing.plane.matrix / np.append(stretch, 1))
+        bearing = replace(bearing, plane=plane, places=bearing.places * stretch)
+        middles = _middles(bearing.halves, bearing.places, bearing.sideways)
     marches = [_march(bearing, group, middles, step) for group in bearing.groups]
     places = np.concatenate([places for places, _ in marches])
     found = np.concatenate([numbers for _, numbers in marches])

@@ -15,7 +15,7 @@ from companion.vision.reader import Cells
 EVEN_SPOTS = np.arange(COLUMNS, dtype=float)
 _FLOOR = 2e-5
 _UNDIVIDED = 4.5
-"""What it costs at most for a back to be the 0-0, which in a set without dividers looks the same."""
+"""The most that it costs for a back to be the 0-0: without a divider they look the same."""
 
 
 @dataclass(frozen=True)

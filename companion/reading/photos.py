@@ -40,13 +40,14 @@ def read(
             return read_square(photo, survey, squares, rules, sets)
         if game:
             raise retake.nothing_found(survey)
-    return read_columns(photo, survey, game, rules)
+    return read_columns(photo, survey if looks_stacked(survey) else survey.levelled(), game, rules)
 
 
 def view_advice(photo: Photo) -> tuple[str, ...]:
     """What to change about a camera that is to follow a game. Nothing, if the view is good."""
     survey = Survey(photo)
-    frames = survey.halves.frames[survey.half_chances > 0.9]
+    pipped = survey.halves.chance_of(slice(2, 7)) * survey.half_chances > 0.97
+    frames = survey.halves.frames[pipped]
     advice = retake.advice(photo, survey, frames, retake.MOST_TILT_LIVE)
     if not len(frames):
         advice.append(say("Lay a few tiles face up in view, so that the camera can be judged."))

@@ -12,16 +12,16 @@ from companion.vision.photo import Photo
 from companion.vision.reader import Tops
 from companion.vision.survey import Survey
 
-_LIKELY, _LIKELY_BACK = 0.9, 0.99
+_LIKELY, _LIKELY_BACK = 0.95, 0.998
 """A tile's chance counts the evidence of both halves as if independent, so it must be high."""
-_LIKELY_DIE = 0.75
+_CLEAR, _LIKELY_DIE = 0.999, 0.6
 _ODD_SIZE = 0.4
 
 
 def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
     """Leave out weak ones, and those of another size than the clear face-up tiles."""
     sizes = np.log([fr.sizes(tile.halves.frames).mean() for tile in tiles])
-    clear = [tile.chance > 0.999 and tile.back_chance < 0.5 for tile in tiles]
+    clear = [tile.chance > _CLEAR and tile.back_chance < 0.5 for tile in tiles]
     odd = np.abs(sizes - (np.median(sizes[clear]) if any(clear) else sizes)) > _ODD_SIZE
     return [
         tile
@@ -45,6 +45,13 @@ def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], T
     return kept, dice[is_die]
 
 
+def _any_clear(tiles: list[SeenTile], dice: Tops) -> bool:
+    """Where not one piece is clear, the unclear ones are specks of a carpet or some other thing."""
+    return any(tile.chance > _CLEAR for tile in tiles) or bool(
+        (dice.faces[:, 1:] > np.log(0.9)).any()
+    )
+
+
 def _tile_piece(survey: Survey, tile: SeenTile) -> Piece:
     outline, least = survey.outline(tile_corners(tile.halves.frames)), THRESHOLDS["pieces"]
     if tile.back_chance > 0.5:
@@ -62,6 +69,8 @@ def see(photo: Photo) -> Pieces:
     found, single = paired(survey)
     tops, chances, _ = survey.dice
     tiles, dice = _without_twins(likely_tiles(found), tops[chances > _LIKELY_DIE])
+    if not _any_clear(tiles, dice):
+        tiles, dice = [], dice[:0]
     pieces = [_tile_piece(survey, tile) for tile in tiles]
     for frame, faces in zip(dice.frames, np.exp(dice.faces[:, 1:]), strict=True):
         sure = bool(faces.max() > THRESHOLDS["pieces"])

@@ -38,6 +38,7 @@ class Evidence:
     partners: Array
     frame: Array
     hand: float = 0.0
+    die_found: float = 0.0
 
 
 def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array]:
@@ -65,7 +66,7 @@ def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
     chances[:, :7] = kinds[:, :7] + 0.02 * kinds[:, [classes.MANY]]
     chances[:, 0] += 0.03 * kinds[:, classes.BACK]
     chances[:, ON_BLANK + 1 : ALONE + 1] = dice * (
-        kinds[:, [classes.COVERED]] + 1e-3 * found[:, None]
+        kinds[:, [classes.COVERED]] + 0.01 * found[:, None]
     )
     chances[:, ALONE + 1 : EMPTY] = dice * (kinds[:, [classes.LONE_DIE]] + 1e-3 * found[:, None])
     chances[:, EMPTY] = kinds[:, [classes.TABLE, classes.ASKEW, classes.BACK]] @ (1, 0.3, 0.3)
@@ -75,7 +76,7 @@ def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
     costs = -np.log(chances / chances.sum(1, keepdims=True) + _FLOOR)
     partners = -0.7 * np.log(np.exp(cells.partners) + 0.003)
     hands = np.sqrt(kinds[:, classes.HAND] * survey.finds.hand_at(cells.centres))
-    return [Evidence(*row) for row in zip(costs, partners, cells.frames, hands, strict=True)]
+    return [Evidence(*row) for row in zip(costs, partners, cells.frames, hands, found, strict=True)]
 
 
 def _room_around(filled: set[Cell]) -> set[Cell]:

@@ -9,8 +9,9 @@ import numpy as np
 from companion.reading import retake
 from companion.reading.doubts import THRESHOLDS, contested
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
-from companion.reading.square_evidence import EMPTY, value_of
+from companion.reading.square_evidence import EMPTY, ON_BLANK, Evidence, value_of
 from companion.reading.square_finding import SeenSquare, drawn_as, tiles_beside
+from companion.reading.square_search import TILE_TWICE
 from companion.rules import (
     Cell,
     Laid,
@@ -58,14 +59,32 @@ def die_question(squares: list[Square]) -> Question:
     return Question("starting-die", say("Which die is the starting one?"), tuple(choices))
 
 
-def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...]) -> Iterator[Doubt]:
+def _is_odd(evidence: Evidence, state: int | None) -> bool:
+    """Whether a cell was read against its own evidence, or its two looks for a die disagree."""
+    if state is None:
+        return False
+    die_differs = evidence.die_found < 0.3 if state > ON_BLANK else evidence.die_found > 0.8
+    return bool(die_differs or evidence.costs[state] > _OVERRULED)
+
+
+def _hidden_repeat(seen: SeenSquare, sets: int) -> set[Cell]:
+    """The cells of a tile that the picture, taken without the rules, shows once too often."""
+    for guess in seen.guesses[1:]:
+        if guess.cost < seen.best.cost + TILE_TWICE - 0.5 and (
+            over := used_up(guess.tiles, sets + 1)
+        ):
+            others = set(guess.tiles) - set(seen.best.tiles)
+            return {cell for laid in others if low_first(laid.tile) in over for cell in laid.at}
+    return set()
+
+
+def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...], sets: int) -> Iterator[Doubt]:
     top, left = corner_of(seen.best.states)
     found = contested([(guess.cost, guess.values) for guess in seen.guesses], THRESHOLDS["square"])
     twice = {place for p in broken if p.code == "tile-twice" for place in p.places}
+    suspect = {(row + top, column + left) for row, column in twice} | _hidden_repeat(seen, sets)
     for cell, evidence in seen.evidence.items():
-        state = seen.best.states.get(cell, EMPTY)
-        overruled = cell in seen.best.states and evidence.costs[state] > _OVERRULED
-        if overruled or evidence.hand > 0.5 or (cell[0] - top, cell[1] - left) in twice:
+        if cell in suspect or evidence.hand > 0.5 or _is_odd(evidence, seen.best.states.get(cell)):
             others = (
                 None if s == EMPTY else value_of(s) for s in np.argsort(evidence.costs).tolist()
             )
@@ -117,7 +136,7 @@ def read_square(
     advice = retake.advice(photo, survey, seen.frames)
     if _may_go_on_unseen(survey, seen) and retake.cut_off() not in advice:
         advice.append(retake.cut_off())
-    doubts = [*_cell_doubts(seen, broken), *reading.doubts, *map(Doubt, advice)]
+    doubts = [*_cell_doubts(seen, broken, sets), *reading.doubts, *map(Doubt, advice)]
     if len(square.cells) < 3 or (not seen.best.has_die and len(seen.best.pairs) < TURNS):
         doubts.append(Doubt(say("Check that this is the whole square.")))
     starts = dict.fromkeys(

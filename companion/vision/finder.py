@@ -9,15 +9,12 @@ from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.nets import FINDER
+from companion.vision.plane import Plane
 from companion.vision.pyramid import Pyramid
-
-Box = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
+from companion.vision.sights import Sight
 
 _LEAST_SCORE = 0.2
 _MOST_SPOTS = 160
-_MOST_PIXELS = 1_300_000
-_BLOCK = 16
 
 
 @dataclass(frozen=True)
@@ -41,11 +38,16 @@ class Finds:
     halves: Spots
     dice: Spots
     hand: Array
-    to_base: Array
+    to_base: Plane
+
+    @property
+    def shows_hand(self) -> bool:
+        """Whether a hand seems to be anywhere, over an area of a few halves."""
+        return bool((self.hand > 0).sum() > 2 * (fr.BEST_SIZE / fr.STRIDE) ** 2)
 
     def hand_at(self, points: Array) -> Array:
         """The chance that a hand covers each point."""
-        seen = fr.within(self.to_base[None], points)[0] // fr.STRIDE
+        seen = self.to_base.points_of(points) // fr.STRIDE
         x, y = seen.clip(0, np.array(self.hand.shape[::-1]) - 1).astype(int).T
         return _sigmoid(self.hand[y, x])
 
@@ -55,7 +57,7 @@ def _sigmoid(logits: Array) -> Array:
     return chances
 
 
-def spots_of(maps: Array, heat: int, shape: slice, to_base: Array) -> Spots:
+def spots_of(maps: Array, heat: int, shape: slice, to_base: Plane) -> Spots:
     """Gather the points that agree on a square."""
     rows, columns = np.nonzero(maps[..., heat] > np.log(_LEAST_SCORE / (1 - _LEAST_SCORE)))
     order = np.argsort(-maps[rows, columns, heat])[: 25 * _MOST_SPOTS]
@@ -74,25 +76,19 @@ def spots_of(maps: Array, heat: int, shape: slice, to_base: Array) -> Spots:
         left = left[away > 0.5]
     table = np.array(found).reshape(-1, 11)
     frames = fr.from_shape(table[:, 2:7].clip(-5, 5), table[:, :2])
-    drops = table[:, 7:9] * fr.sizes(frames)[:, None] @ to_base[:, :2].T
-    return Spots(fr.compose(to_base, frames), table[:, 10], drops, 3 * table[:, 9])
+    drops = table[:, 7:9] * fr.sizes(frames)[:, None]
+    drops = (to_base.frames_at(table[:, :2])[:, :, :2] @ drops[..., None])[..., 0]
+    return Spots(to_base.seen(frames), table[:, 10], drops, 3 * table[:, 9])
 
 
-def find(pyramid: Pyramid, scale: Array, box: Box | None = None) -> Finds:
-    """Look at the picture, or the part in `box`, at `scale` times the base's width and height."""
-    limits = np.array([pyramid.width, pyramid.height])
-    low, high = np.reshape(box or (0, 0, *limits), (2, 2)).clip(0, limits)
-    extent = np.maximum(high - low, 1)
-    scale = scale * min(1, np.sqrt(_MOST_PIXELS / (extent * scale).prod()))
-    width, height = (np.ceil(extent * scale / _BLOCK).astype(int) * _BLOCK).tolist()
-    to_base = np.c_[np.diag(1 / scale), low + 0.5 / scale - 0.5]
-    picture = pyramid.view(to_base, (width, height))
+def find(pyramid: Pyramid, sight: Sight) -> Finds:
+    picture = pyramid.view(sight.plane, sight.size)
     brightest = float(np.percentile(picture[::4, ::4].max(-1), 99.5))
     picture = cv2.convertScaleAbs(picture, alpha=float(np.clip(190 / (brightest + 1), 1, 5)))
     maps = FINDER.run(picture[None])[0]
     return Finds(
-        spots_of(maps, classes.HALF_HEAT, classes.HALF_SHAPE, to_base),
-        spots_of(maps, classes.DIE_HEAT, classes.DIE_SHAPE, to_base),
+        spots_of(maps, classes.HALF_HEAT, classes.HALF_SHAPE, sight.plane),
+        spots_of(maps, classes.DIE_HEAT, classes.DIE_SHAPE, sight.plane),
         maps[..., classes.HAND_MAP],
-        to_base,
+        sight.plane,
     )

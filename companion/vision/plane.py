@@ -33,11 +33,15 @@ class Plane:
         """Squares that lie along the plane's axes, as the picture shows them."""
         points = np.asarray(points, float).reshape(-1, 2)
         axes = np.broadcast_to(np.eye(2) * side, (len(points), 2, 2))
-        return _mapped_frames(self.matrix, np.concatenate([axes, points[..., None]], -1))
+        return self.seen(np.concatenate([axes, points[..., None]], -1))
 
     def flattened(self, frames: Array) -> Array:
         """Squares of the picture, in the plane's coordinates."""
         return _mapped_frames(np.linalg.inv(self.matrix), frames)
+
+    def seen(self, frames: Array) -> Array:
+        """Squares of the plane, in the picture."""
+        return _mapped_frames(self.matrix, frames)
 
     def points_of(self, pixels: Array) -> Array:
         return _mapped(np.linalg.inv(self.matrix), pixels)
@@ -66,19 +70,7 @@ class Plane:
     @classmethod
     def under(cls, frames: Array) -> "Plane":
         """Fit to squares of one size that mostly lie parallel, wherever they are."""
-        centre, unit = frames[:, :, 2].mean(0), fr.sizes(frames).mean()
-        places = np.hstack([(frames[:, :, 2] - centre) / unit, np.ones((len(frames), 1))])
-        # The cube root of a square's area is proportional to its distance from the horizon.
-        nearness = np.cbrt(np.abs(np.linalg.det(frames[:, :, :2])))
-        weights = np.ones(len(frames))
-        for _ in range(3):
-            normal = (places.T * weights) @ places + np.diag([2, 2, 0])
-            slope = np.linalg.solve(normal, places.T @ (weights * nearness))
-            weights = 1 / (1 + ((places @ slope / nearness - 1) / 0.04) ** 2)
-        levelled = np.array([[1, 0, 0], [0, 1, 0], slope / slope[2]]) @ np.array(
-            [[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, unit]]
-        )
-        plane = cls(np.linalg.inv(levelled / unit))
+        plane = horizon(frames)
         shapes = fr.to_shape(plane.flattened(frames))
         typical = np.median(shapes, 0)
         typical = shapes[np.argsort(np.abs(shapes - typical).sum(1))[: len(shapes) * 3 // 4 + 1]]
@@ -92,3 +84,18 @@ class Plane:
         quarters = fr.quarters_to_match(flat)
         askew = np.abs(fr.turned(flat, quarters)[:, :, :2] - np.eye(2)).max((1, 2), initial=0)
         return flat[:, :, 2], quarters, askew
+
+
+def horizon(frames: Array) -> Plane:
+    """The plane in which these squares are all of one size: that which they have in the middle."""
+    centre, unit = frames[:, :, 2].mean(0), fr.sizes(frames).mean()
+    places = np.hstack([(frames[:, :, 2] - centre) / unit, np.ones((len(frames), 1))])
+    # The cube root of a square's area is proportional to its distance from the horizon.
+    nearness = np.cbrt(np.abs(np.linalg.det(frames[:, :, :2])))
+    weights = np.ones(len(frames))
+    for _ in range(3):
+        normal = (places.T * weights) @ places + np.diag([2, 2, 0])
+        slope = np.linalg.solve(normal, places.T @ (weights * nearness))
+        weights = 1 / (1 + ((places @ slope / nearness - 1) / 0.04) ** 2)
+    perspective = np.vstack([np.eye(2, 3), np.append(-slope[:2] / slope[2] / unit, 1)])
+    return Plane(np.vstack([np.c_[np.eye(2), centre], (0, 0, 1)]) @ perspective)

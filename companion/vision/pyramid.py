@@ -8,6 +8,7 @@ import numpy as np
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.photo import FIRST_LOOK, Photo
+from companion.vision.plane import Plane
 
 _LEAST_SQUARE = 21
 """Crops are cut from the smallest copy in which a square still has this many pixels."""
@@ -37,12 +38,15 @@ class Pyramid:
     def _from_base(self, picture: Array, frames: Array) -> Array:
         return fr.rescaled(frames, picture.shape[1] / self.width, picture.shape[0] / self.height)
 
-    def view(self, to_base: Array, size: tuple[int, int]) -> Array:
-        """A picture of `size` whose pixels lie at `to_base` in the base."""
-        picture = self._octave(math.ceil(-math.log2(to_base.diagonal().min()) - 0.15))
+    def view(self, plane: Plane, size: tuple[int, int]) -> Array:
+        """A picture of `size`, whose pixels the plane leads to the base's."""
+        step = fr.spans(plane.frames_at(np.array(size) / 2)).min()
+        picture = self._octave(math.ceil(-math.log2(step) - 0.15))
+        matrix = np.vstack([self._from_base(picture, np.eye(2, 3)), (0, 0, 1)]) @ plane.matrix
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        matrix = self._from_base(picture, to_base)
-        return cv2.warpAffine(picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.warpPerspective(
+            picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE
+        )
 
     def crops(self, frames: Array) -> Array:
         octaves = np.ceil(np.log2(_LEAST_SQUARE / fr.sizes(frames))).astype(int).clip(-6, 2)

@@ -7,13 +7,14 @@ from companion.vision import frames as fr
 from companion.vision.finder import Spots, find
 from companion.vision.frames import Array
 from companion.vision.reader import Reader, normalised
+from companion.vision.sights import whole
 
 _LONGER_SIDES = (288, 576, 144, 72, 1152)
 """Commonest first. At each the finder sees squares of about 9 to 36 pixels."""
 _SAMPLE = 6
 _ENOUGH, _SOMETHING = 3.0, 0.7
 """Evidence that ends the search: at any scale, and before the last and costliest."""
-_WEAK = 0.25
+_WEAK = 0.45
 """What a back or a blank counts for, since much else looks like one."""
 
 
@@ -27,11 +28,11 @@ def _typical_span(spots: Spots, weights: Array) -> Array:
 
 def piece_span(reader: Reader) -> Array | None:
     """The width and height of a half in the base's pixels (of a die, if there are no tiles)."""
-    pyramid, best, size = reader.pyramid, 0.1, None
+    pyramid, best, size = reader.pyramid, 0.02, None
     for side in _LONGER_SIDES:
         if side > 2.5 * pyramid.longest and side > min(_LONGER_SIDES):
             continue
-        finds = find(pyramid, np.full(2, side / pyramid.longest))
+        finds = find(pyramid, whole(pyramid, np.full(2, fr.BEST_SIZE * pyramid.longest / side)))
         halves, dice = finds.halves[:_SAMPLE], finds.dice[:_SAMPLE]
         frames = np.concatenate([halves.frames, dice.frames])
         said = reader.outputs(fr.turned(frames, fr.quarters_to_upright(frames)))
@@ -39,7 +40,7 @@ def piece_span(reader: Reader) -> Array | None:
         pipped = kinds[:, 1 : classes.MANY + 1].sum(1) + kinds[:, classes.COVERED]
         half_weights = halves.scores * (pipped + _WEAK * kinds[:, [0, classes.BACK]].sum(1))
         no_die = np.exp(normalised(said[len(halves) :, classes.DIE_FACE])[:, 0])
-        die_weights = dice.scores * (1 - no_die)
+        die_weights = dice.scores * np.sqrt(1 - no_die.clip(0, 1))
         # The finer the look, the more specks of a cloth there are that could pass for a piece.
         evidence = ((half_weights**3).sum() + (die_weights**3).sum()) * (0.5 if side > 1000 else 1)
         if evidence > best:

@@ -1,21 +1,23 @@
 """Everything that the nets make of one photo, before any game is thought of."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 
 from companion.vision import classes
 from companion.vision import frames as fr
-from companion.vision.finder import Box, Spots, find
+from companion.vision.finder import Spots, find
 from companion.vision.frames import Array
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 from companion.vision.reader import Cells, Reader, Tops
 from companion.vision.search import piece_span
+from companion.vision.sights import Sight, around, whole
 
 _FALLBACK_HALVES = 24
 _LEAST_CHANCE = 0.08
-_UNSLANT = 0.75
+_ENOUGH_FOR_A_PLANE, _DEEP_VIEW = 10, 1.7
 
 
 def _apart(frames: Array, chances: Array) -> Array:
@@ -28,31 +30,26 @@ def _apart(frames: Array, chances: Array) -> Array:
     return np.array(kept, int)
 
 
-def agreed(found: Array, read: Array) -> Array:
+def agreed(found: Array, read: Array, most_found: float = 0.93) -> Array:
     """One chance from the finder's and the reader's, which has the closer look."""
-    found, read = found.clip(0.03, 0.93), read.clip(1e-4, 1 - 1e-4)
+    found, read = found.clip(0.03, most_found), read.clip(1e-4, 1 - 1e-4)
     odds = (found / (1 - found)) ** 0.8 * (read / (1 - read)) ** 0.9
     chances: Array = odds / (1 + odds)
     return chances
 
 
 class Survey:
-    """A known `span` of a half spares the search for it, and a `box` the rest of the picture."""
+    """Without a `sight`, the pieces' size is searched for, and the whole picture is looked at."""
 
     def __init__(
         self,
         photo: Photo,
-        span: Array | None = None,
-        box: Box | None = None,
+        sight: Callable[[Pyramid], Sight] | None = None,
         adapter: Array | None = None,
     ) -> None:
-        self.pyramid = Pyramid(photo)
+        self._photo, self.pyramid = photo, Pyramid(photo)
         self.reader = Reader(self.pyramid, adapter)
-        if span is None and (span := piece_span(self.reader)) is None:
-            span = np.full(2, self.pyramid.longest / _FALLBACK_HALVES)
-        # Undoing part of the slant keeps the far pieces of a low view within the finder's range.
-        evened = span**_UNSLANT * span[::-1] ** (1 - _UNSLANT)
-        self.finds = find(self.pyramid, fr.BEST_SIZE / evened, box)
+        self.finds = find(self.pyramid, sight(self.pyramid) if sight else self._searched())
         spots = self.finds.halves
         cells = self.reader.cells(spots.frames)
         chances = agreed(spots.scores, cells.is_half)
@@ -61,12 +58,28 @@ class Survey:
         self.half_spots: Spots = spots[kept]
         self.half_chances: Array = chances[kept]
 
+    def _searched(self) -> Sight:
+        if (span := piece_span(self.reader)) is None:
+            span = np.full(2, self.pyramid.longest / _FALLBACK_HALVES)
+        return whole(self.pyramid, span)
+
+    def levelled(self) -> "Survey":
+        """Of flat tiles in a low view, a second look in which the far ones are no smaller."""
+        frames = self.halves.frames[self.half_chances > 0.97]
+        if len(frames) < _ENOUGH_FOR_A_PLANE:
+            return self
+        heights = np.sort(fr.spans(frames).min(1))
+        if heights[-2] < _DEEP_VIEW * heights[1]:
+            return self
+        sight = partial(around, frames=frames, margin=7, flat=True)
+        return Survey(self._photo, sight, self.reader.adapter)
+
     @cached_property
     def dice(self) -> tuple[Tops, Array, Array]:
         """Dice's tops, the chance that each is one, and where each stands."""
         spots = self.finds.dice
         tops = self.reader.tops(spots.frames)
-        chances = agreed(spots.scores, tops.is_die)
+        chances = agreed(spots.scores, tops.is_die, most_found=0.99)
         kept = _apart(tops.frames, chances)
         return tops[kept], chances[kept], tops.centres[kept] + spots.drops[kept]
 
