@@ -10,7 +10,7 @@ from companion.rules import Line, Move, Placement, Tile
 class PlaceValue:
     """A place for the drawn tile: cells for its values in order, in the grid's frame.
 
-    `helps` are the lines that gain most, numbered as in the 5×5 that the square is heading for.
+    `helps` are the lines that gain most, numbered as in the grid once the tile is laid.
     `helped_cells` has each one's cells in the grid's frame, where they may lie outside it.
     """
 

@@ -93,6 +93,17 @@ def test_a_hint_names_the_lines_that_it_helps():
     assert advice.options[0].helped_cells[0] == tuple((0, column) for column in range(5))
 
 
+def test_helped_lines_are_numbered_as_the_grid_will_show_them():
+    for _, advice, _ in hinted_game(2):
+        top, left = (min(0, *axis) for axis in zip(*advice.place, strict=True))
+        for line, cells in zip(
+            advice.options[0].helps, advice.options[0].helped_cells, strict=True
+        ):
+            assert set(cells) & set(advice.place)
+            seen = {"row": cells[0][0] - top, "column": cells[0][1] - left}
+            assert seen.get(line.kind, line.number - 1) == line.number - 1
+
+
 def test_a_review_gives_the_cost_of_the_wrong_way_round():
     square = parse_position(LAST_TURN + "6-4")
     good, bad = review(square, ((0, 4), (0, 3))), review(square, ((0, 3), (0, 4)))

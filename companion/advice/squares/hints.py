@@ -110,7 +110,7 @@ class _Ranking:
             at,
             round(max(value, 0.0), 2),
             tuple(each.line for each in helps),
-            tuple(tuple(board.cell(int(field[cell])) for cell in h.line.cells) for h in helps),
+            tuple(tuple(board.cell(int(field[cell])) for cell in h.cells) for h in helps),
             view.can_finish,
             wording.reason(helps, view.can_finish, outlook(board.shape).can_finish),
         )
