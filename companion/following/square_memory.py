@@ -26,7 +26,7 @@ from companion.vision.plane import Plane
 from companion.vision.survey import Survey
 
 _MOST_TRUST, _LEAST_TRUST, _GONE, _REPAIRED = 13.0, 3.0, 3.0, 4.0
-_SEEN_DRAWN = 6.0
+_SEEN_DRAWN = 20.0
 _PIPS = np.array([pips_of(state) for state in range(STATES)])
 
 
@@ -38,6 +38,8 @@ class SquareMemory:
     plane: Plane | None = None
     trust: dict[Cell, Array] = field(default_factory=dict)
     told: frozenset[Cell] = frozenset()
+    vouched: frozenset[Cell] = frozenset()
+    """The cells of tiles that were seen drawn, whose pips no later view can make others."""
 
     @classmethod
     def told_as(cls, square: Square) -> "SquareMemory":
@@ -63,6 +65,8 @@ class SquareMemory:
         if cell in self.told:
             costs[state] = costs[:EMPTY].min() if state <= ALONE else 0
         trust = self.trust.get(cell, np.full(STATES, _MOST_TRUST)).clip(_LEAST_TRUST, _MOST_TRUST)
+        if cell in self.vouched:
+            trust[pips_of(state) != _PIPS] = _SEEN_DRAWN
         trust[state], trust[EMPTY] = 0, _GONE
         if state == 0:
             trust[ON_BLANK + 1 : ALONE + 1] = 0
@@ -84,10 +88,9 @@ class SquareMemory:
         for cell, state in guess.states.items():
             same = self.known.states.get(cell) == state
             before = self.trust.get(cell, np.zeros(STATES)) if same else np.zeros(STATES)
-            if cell in vouched and not same:
-                before += _SEEN_DRAWN * (pips_of(state) != _PIPS)
             costs = evidence[cell].costs
             trust[cell] = (before + 0.6 * (costs - costs[state])).clip(0, _MOST_TRUST)
+        self.vouched = (self.vouched | vouched) & frozenset(guess.states)
         pairs = dict.fromkeys([*(p for p in self.known.pairs if p in guess.pairs), *guess.pairs])
         self.known, self.trust, self.plane = replace(guess, pairs=tuple(pairs)), trust, plane
 

@@ -71,7 +71,7 @@ def _built_up(
     """Stacks under their tops: as dealt if they look so, or else as high as they look."""
     counts = list(DEALS[game])
     guessed = np.array(heights) * len(ALL_TILES) / max(sum(heights), 1)
-    if not all(tops) or np.abs(guessed - counts).mean() > 0.9:
+    if not all(tops) or np.abs(guessed - counts).mean() > 1.3:
         counts = [len(top) for top in tops]
         for _ in range(len(ALL_TILES) - sum(counts)):
             counts[int(np.argmax(np.where(np.array(counts) > 0, guessed - counts, -np.inf)))] += 1

@@ -5,6 +5,7 @@ import numpy as np
 from companion.reading import retake
 from companion.reading.columns import read_columns
 from companion.reading.results import Reading
+from companion.reading.square_evidence import ALONE
 from companion.reading.square_finding import SeenSquare, find_squares
 from companion.reading.squares import read_square
 from companion.reading.stack_layout import looks_stacked
@@ -19,12 +20,14 @@ _SOLITAIRE_HALVES = 36
 def _is_domingo(survey: Survey, squares: list[SeenSquare]) -> bool:
     """A die among tiles says so, but a spare one beside a solitaire does not."""
     best = squares[0].best
-    if best.has_die and len(best.pairs) > 1 and fits_square(best.states):
+    starts = (squares[0].evidence[cell] for cell, state in best.states.items() if state > ALONE)
+    has_die = any(start.die_found > 0.5 for start in starts)
+    if has_die and len(best.pairs) > 1 and fits_square(best.states):
         return True
     if (survey.half_chances > 0.5).sum() < _SOLITAIRE_HALVES:
         return not looks_stacked(survey)
     # A game just begun has few tiles face up, and its stock may lie beside it.
-    return fits_square(best.states) and best.has_die and int(survey.face_up.sum()) < 8
+    return fits_square(best.states) and has_die and int(survey.face_up.sum()) < 8
 
 
 def read(

@@ -9,26 +9,32 @@ from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.pairing import SeenTile, paired, tile_corners
 from companion.vision.photo import Photo
-from companion.vision.reader import Tops
+from companion.vision.reader import Tops, normalised
 from companion.vision.survey import Survey
 
 _LIKELY, _LIKELY_BACK = 0.95, 0.998
 """A tile's chance counts the evidence of both halves as if independent, so it must be high."""
 _CLEAR, _LIKELY_DIE = 0.999, 0.6
-_ODD_SIZE = 0.4
+_ODD_SIZE, _PERSPECTIVE = 0.14, 0.04
 
 
 def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
-    """Leave out weak ones, and those of another size than the clear face-up tiles."""
-    sizes = np.log([fr.sizes(tile.halves.frames).mean() for tile in tiles])
-    clear = [tile.chance > _CLEAR and tile.back_chance < 0.5 for tile in tiles]
-    odd = np.abs(sizes - (np.median(sizes[clear]) if any(clear) else sizes)) > _ODD_SIZE
-    return [
-        tile
-        for tile, is_odd, is_clear in zip(tiles, odd, clear, strict=True)
-        if tile.chance > (_LIKELY_BACK if tile.back_chance > 0.5 else _LIKELY)
-        and (is_clear or not is_odd)
+    """Leave out weak ones, and those of another size than the nearest clear face-up tile."""
+    clear = [
+        t for t in tiles if t.chance > _CLEAR and t.back_chance < 0.5 and t.pips[:, 0].min() < 0.5
     ]
+
+    def is_of_the_set(tile: SeenTile) -> bool:
+        if not clear:
+            return True
+        nearest = min(clear, key=lambda other: float(np.linalg.norm(other.centre - tile.centre)))
+        mine, theirs = (fr.sizes(each.halves.frames).mean() for each in (tile, nearest))
+        halves_away = np.linalg.norm(nearest.centre - tile.centre) / theirs
+        slant = np.sin(np.radians(fr.tilts(nearest.halves.frames).mean()))
+        return bool(abs(np.log(mine / theirs)) < _ODD_SIZE + _PERSPECTIVE * slant * halves_away)
+
+    likely = (t for t in tiles if t.chance > (_LIKELY_BACK if t.back_chance > 0.5 else _LIKELY))
+    return list(filter(is_of_the_set, likely))
 
 
 def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], Tops]:
@@ -36,7 +42,7 @@ def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], T
     kept, is_die = [], np.ones(len(dice), bool)
     for tile in tiles:
         frames = tile.halves.frames
-        twins = np.abs(fr.within(frames, dice.centres)).max(-1) < 0.25
+        twins = np.abs(fr.within(frames, dice.centres)).max(-1) < 0.4
         twins &= fr.sizes(dice.frames) > 0.85 * fr.sizes(frames)[:, None]
         twins &= (tile.halves.chance_of(classes.COVERED) < 0.5)[:, None]
         if not twins.any(1).all():
@@ -48,7 +54,9 @@ def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], T
 def _any_clear(tiles: list[SeenTile], dice: Tops) -> bool:
     """Where not one piece is clear, the unclear ones are specks of a carpet or some other thing."""
     return any(tile.chance > _CLEAR for tile in tiles) or bool(
-        (dice.faces[:, 1:] > np.log(0.9)).any()
+        (
+            (dice.is_die > 0.5) & (normalised(dice.faces[:, 1:]).max(1, initial=-9) > np.log(0.95))
+        ).any()
     )
 
 
@@ -79,6 +87,10 @@ def see(photo: Photo) -> Pieces:
         )
     frames = np.concatenate([dice.frames, *(tile.halves.frames for tile in tiles)])
     advice = retake.advice(photo, survey, frames)
-    unsettled = len(single) or len(tiles) < len(found) or ((chances > 0.15) & (chances < 0.9)).any()
-    sure = all(piece.sure for piece in pieces) and not unsettled and not advice
+    left_out = len(found) + (chances > 0.15).sum() - len(pieces)
+    unsettled = len(single) or left_out or ((chances > 0.15) & (chances < 0.9)).any()
+    repeated = len({tuple(sorted(p.values)) for p in pieces if p.kind == "tile"}) < sum(
+        p.kind == "tile" for p in pieces
+    )
+    sure = all(piece.sure for piece in pieces) and not (unsettled or repeated or advice)
     return Pieces(tuple(pieces), sure, tuple(advice))

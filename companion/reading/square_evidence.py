@@ -41,11 +41,13 @@ class Evidence:
     die_found: float = 0.0
 
 
-def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array]:
-    """For each cell, the chance that a die that was found stands there, and what its top shows."""
+def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array, Array]:
+    """For each cell: the chance of a found die there, its top, and the chance of one in front."""
     tops, chances, feet = survey.dice
     found, faces = np.zeros(len(cells)), np.zeros((len(cells), 6))
+    behind = np.zeros(len(cells))
     if len(tops) and len(cells):
+        hiding = np.abs(fr.within(cells.frames, tops.centres)).max(-1) < 0.35
         # A die on the table sinks below the tiles' faces, so its cell is on the way to its foot.
         ways = [feet + share * (tops.centres - feet) for share in (0, 0.2, 0.4)]
         away = np.min([np.abs(fr.within(cells.frames, way)).max(-1) for way in ways], 0)
@@ -54,12 +56,18 @@ def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array]:
             cell = (away[:, die] - 0.25 * holds_die).argmin()
             if away[cell, die] < _DIE_REACH + 0.15 * holds_die[cell]:
                 found[cell], faces[cell] = chances[die], normalised(tops.faces[die, 1:])
-    return found, faces
+                hiding[cell, die] = False
+        behind = (hiding * chances).max(1)
+    return found, faces, behind
 
 
 def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
     kinds = np.exp(cells.kinds)
-    found, faces = _dice_over(survey, cells)
+    found, faces, behind = _dice_over(survey, cells)
+    # Pips seen in a cell that lies behind a die may be the die's own.
+    pips = kinds[:, :7].sum(1, keepdims=True) * behind[:, None]
+    kinds[:, :7] += 0.01 * pips
+    kinds[:, classes.TABLE] += 0.05 * pips[:, 0]
     values = np.exp(normalised(cells.dice * (1 - 0.5 * found[:, None]) + 0.9 * faces))
     dice = values * (0.4 + 12 * found[:, None] ** 2)
     chances = np.zeros((len(cells), STATES))
@@ -92,6 +100,14 @@ def _room_around(filled: set[Cell]) -> set[Cell]:
     }
 
 
+def _partner_cells(places: list[Cell], cells: Cells) -> set[Cell]:
+    """Where clear halves go on: even outside five by five, since that must be called out."""
+    clear = np.exp(cells.partners.max(1)) * cells.chance_of(slice(1, 7)) > 0.9
+    sides = (classes.SIDES[side] for side in cells.partners.argmax(1))
+    found = zip(places, sides, clear, strict=True)
+    return {(row + down, column + right) for (row, column), (right, down), ok in found if ok}
+
+
 def square_evidence(
     survey: Survey, lattice: Lattice, also: frozenset[Cell] = frozenset()
 ) -> dict[Cell, Evidence]:
@@ -102,6 +118,7 @@ def square_evidence(
     neat = (np.abs(at - at.round()).max(1) < _NEAT) & (askew < _NEAT) & (cells.is_half > 0.9)
     places = [cell for cell, is_neat in zip(lattice.members, neat, strict=True) if is_neat]
     cells, filled = cells.turned(quarters)[neat], {*lattice.members, *also}
+    filled |= _partner_cells(places, cells)
     for _ in range(3):
         if not (new := sorted((_room_around(filled) | filled) - set(places))):
             break
@@ -109,4 +126,5 @@ def square_evidence(
         places, cells = places + new, cells + more
         there = more.chance_of(slice(0, classes.LONE_DIE + 1)) - more.chance_of(classes.BACK)
         filled |= {cell for cell, chance in zip(new, there, strict=True) if chance > 0.3}
+        filled |= _partner_cells(new, more)
     return dict(zip(places, evidence_of(survey, cells), strict=True))

@@ -21,12 +21,13 @@ from companion.reading.square_evidence import (
 from companion.reading.square_search import TILE_TWICE, Guess, guesses
 from companion.rules import Cell, Drawn, Tile, low_first
 from companion.rules.tilings import fits_square
+from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.lattice import Lattice, lattices
 from companion.vision.pairing import SeenTile, paired
 from companion.vision.plane import Plane
-from companion.vision.reader import normalised
+from companion.vision.reader import Cells, normalised
 from companion.vision.survey import Survey
 
 _MOST_LATTICES = 4
@@ -74,7 +75,7 @@ def lone_dice(survey: Survey) -> list[SeenSquare]:
             costs = np.full(STATES, 11.0)
             costs[ALONE + 1 : EMPTY] = -normalised(tops.faces[k, 1:])
             costs[EMPTY] = -np.log(1 - chances[k]) + 0.1
-            evidence = {(0, 0): Evidence(costs, np.zeros(4), frame)}
+            evidence = {(0, 0): Evidence(costs, np.zeros(4), frame, die_found=chances[k])}
             plane = Plane.through(np.zeros((1, 2)), frame[None])
             found.append(SeenSquare(plane, evidence, guesses(evidence)))
     return [square for square in found if square.best.states]
@@ -101,6 +102,22 @@ def find_squares(survey: Survey, sets: int) -> list[SeenSquare]:
     return lone_dice(survey) or found[:1]
 
 
+def _halves_under(survey: Survey, tops: Array, feet: Array) -> Cells:
+    """Blanks under these dice. The finder easily misses one that is no part of a square."""
+    turns = np.radians([0, 22, 45, 68])
+    cos, sin, none = np.cos(turns) / _DIE_SIDE, np.sin(turns) / _DIE_SIDE, np.zeros(len(turns))
+    frames = fr.compose(
+        tops[:, None], np.array([[cos, -sin, none], [sin, cos, none]]).transpose(2, 0, 1)
+    )
+    frames[..., 2] = feet[:, None]
+    cells = survey.reader.cells(frames.reshape(-1, 2, 3))
+    chances = (cells.chance_of(classes.COVERED) * np.exp(cells.partners).max(1, initial=0)).reshape(
+        -1, len(turns)
+    )
+    best = np.arange(len(tops)) * len(turns) + chances.argmax(1)
+    return cells[best[chances.max(1) > 0.6]]
+
+
 def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
     """The face-up tiles that are not among these cells."""
 
@@ -108,12 +125,16 @@ def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
         apart: Array = (np.abs(fr.within(frames, centres)).max(-1) > 0.6).all(0)
         return apart
 
-    if not (is_apart(survey.halves.centres) & survey.face_up).any():
+    tops, chances, feet = survey.dice
+    taken = np.concatenate([frames, survey.halves.frames[survey.face_up]])
+    loose = (chances > 0.5) & (np.abs(fr.within(taken, feet)).max(-1) > 0.6).all(0)
+    covered = _halves_under(survey, tops.frames[loose][:3], feet[loose][:3])
+    if not len(covered) and not (is_apart(survey.halves.centres) & survey.face_up).any():
         return []
     hull = cv2.convexHull(frames[:, :, 2].astype(np.float32))
     tiles = [
         tile
-        for tile in likely_tiles(paired(survey)[0])
+        for tile in likely_tiles(paired(survey, covered)[0])
         if tile.back_chance < 0.5
         and is_apart(tile.halves.centres).all()
         and cv2.pointPolygonTest(hull, tile.centre.tolist(), False) < 0

@@ -100,17 +100,19 @@ def _walk(gains: Array) -> list[int]:
     return order
 
 
-def paired(survey: Survey) -> tuple[list[SeenTile], Array]:
+def paired(survey: Survey, also: Cells | None = None) -> tuple[list[SeenTile], Array]:
     """The tiles, and the frames of likely halves that found no partner."""
-    halves, chances, spots = survey.halves, survey.half_chances, survey.half_spots
+    halves, chances, levels = survey.halves, survey.half_chances, survey.half_spots.levels
+    if also is not None:
+        halves, chances = halves + also, np.append(chances, also.is_half.clip(0, 0.98))
+        levels = np.append(levels, np.zeros(len(also)))
     if not len(halves):
         return [], halves.frames
-    source = np.arange(len(halves))
     wanted = fr.shifted(halves.frames, _SIDES[halves.partners.argmax(1)])
     missed = np.abs(fr.within(wanted, halves.centres)).max(-1).min(1) > 0.5
     if (missed := missed & (chances > 0.5)).any():
         more = survey.reader.cells(wanted[missed])
-        halves, source = halves + more, np.append(source, source[missed])
+        halves, levels = halves + more, np.append(levels, levels[missed])
         chances = np.append(chances, agreed(np.array(_UNFOUND), more.is_half))
     gains = _gains(halves, chances)
     pairs = _best_matching(gains, _walk(gains))
@@ -118,7 +120,7 @@ def paired(survey: Survey) -> tuple[list[SeenTile], Array]:
         SeenTile(
             halves[list(pair)],
             float(1 / (1 + np.exp(-gains[pair]))),
-            float(spots.levels[source[list(pair)]].mean()),
+            float(levels[list(pair)].mean()),
         )
         for pair in pairs
     ]

@@ -53,10 +53,23 @@ class Survey:
         spots = self.finds.halves
         cells = self.reader.cells(spots.frames)
         chances = agreed(spots.scores, cells.is_half)
-        kept = _apart(cells.frames, chances)
+        kept = _apart(cells.frames, chances * ~self._on_a_die(cells))
         self.halves: Cells = cells[kept]
         self.half_spots: Spots = spots[kept]
         self.half_chances: Array = chances[kept]
+
+    def _on_a_die(self, cells: Cells) -> Array:
+        """Which seeming halves are a die's top or front: from a low angle the two make a tile."""
+        tops, chances, feet = self.dice
+        drops, sizes = feet - tops.centres, fr.sizes(tops.frames)
+        lengths = np.linalg.norm(drops, axis=1)
+        depths = np.abs(np.linalg.det(tops.frames[:, :, :2])) / sizes
+        fronts = tops.centres + drops * (0.5 + 0.5 * depths / (lengths + 1e-6))[:, None]
+        away = [np.abs(fr.within(cells.frames, at)).max(-1) for at in (tops.centres, fronts)]
+        alike = np.abs(np.log(fr.sizes(cells.frames)[:, None] / sizes)) < 0.15
+        standing = (chances > 0.8) & (lengths > 0.33 * sizes)
+        pipped = cells.chance_of(classes.COVERED) < 0.5
+        return np.asarray(pipped & ((np.minimum(*away) < 0.3) & alike & standing).any(1))
 
     def _searched(self) -> Sight:
         if (span := piece_span(self.reader)) is None:

@@ -51,3 +51,11 @@ def test_an_all_black_photo_is_too_dark_and_not_an_empty_table(tmp_path):
 def test_a_picture_of_an_odd_shape_gets_a_plain_message(shape):
     with pytest.raises(companion.CompanionError):
         companion.score(saved(np.full((*shape, 3), 128, np.uint8), "PNG"))
+
+
+@pytest.mark.parametrize("name", ["patience.jpg", "patience-deal.jpg"])
+def test_a_sample_of_patience_gets_a_hint_and_an_overlay(name, tmp_path):
+    out = tmp_path / "hint.jpg"
+    got = answer("hint", FOLDER / name, "--game", "patience", "--think", 0.01, "--overlay", out)
+    assert got["position"]["columns"] == TRUTH[name]["columns"]
+    assert open_photo(out).size == open_photo(FOLDER / name).size

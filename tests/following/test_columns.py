@@ -11,11 +11,12 @@ from tests.reading.tables import camera_for, column_pieces, photo_of
 
 
 class Game:
-    def __init__(self, game, stacked, seed=2, turn=0, **options):
+    def __init__(self, game, stacked, seed=2, turn=0, fill=0.72):
         self.deal, self.stacked = solitaire.deal(game, Random(seed)), stacked
         pieces = column_pieces(self.deal.position, stacked)
-        self.camera = camera_for(pieces, 30, turn, (640, 360) if stacked else (720, 720), 0.72)
-        self.follower = Follower(game, **options)
+        size = (640, 360) if stacked else (720, 720)
+        self.camera = camera_for(pieces, 30, turn, size, fill)
+        self.follower = Follower(game)
         assert self.show().event.kind == "started"
 
     def show(self, position=None):
@@ -58,7 +59,7 @@ def test_a_tile_in_the_air_commits_nothing(game):
 
 
 def test_a_missed_move_is_inferred():
-    game = Game("buccaneer", stacked=False)
+    game = Game("buccaneer", stacked=False, fill=0.45)
     game.play()
     game.play()
     assert len(game.show().steps) == 2
@@ -90,7 +91,7 @@ def test_the_jubilee_s_deal_tells_that_the_camera_faces_the_player():
     ids=lambda film: film.game,
 )
 def test_a_short_video_is_followed_through_its_mishaps(film):
-    misses = []
-    tally = follow(film, film.takes(), misses)
-    assert misses == []
+    tally = follow(film, film.takes())
+    assert (tally["invented"], tally["alarms"]) == (0, 0)
+    assert tally["bump right"] == tally["put-back right"] == tally["light right"] == 1
     assert tally["move right"] == film.most_moves
