@@ -133,7 +133,9 @@ def _square_hint(reading: Reading, advice: SquareHint) -> list[list[str]]:
 
 def _columns_hint(advice: ColumnsHint) -> list[str]:
     lines = [f"{number:3}. {step}" for number, step in enumerate(advice.steps, 1)]
-    chance = [f"Chance of winning: {advice.win_chance:.0%}"] if advice.moves else []
+    # Rounding must not make a likely win certain, nor an unlikely one hopeless.
+    shown = 1 if advice.win_chance == 1 else min(max(advice.win_chance, 0.01), 0.99)
+    chance = [f"Chance of winning: {shown:.0%}"] if advice.moves else []
     return [*lines, click.style(advice.message, bold=True), *chance]
 
 

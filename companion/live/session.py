@@ -9,7 +9,7 @@ from companion.following.sightings import Event, Sighting
 from companion.live.calibration import Calibration, Size, size_of
 from companion.live.saved import Saved
 from companion.live.watcher import Watcher
-from companion.reading.results import Outline, Place
+from companion.reading.results import Outline, Place, Question
 from companion.rules import (
     UNKNOWN,
     Columns,
@@ -54,7 +54,7 @@ class Session:
         self._lock = threading.Lock()
         self._frame: Pixels | None = None
         self._complaint: Event | None = None
-        self._asks_about_complaint = False
+        self._complaint_questions: tuple[Question, ...] = ()
         self.calibrate(saved)
 
     def calibrate(self, saved: Saved) -> None:
@@ -155,7 +155,7 @@ class Session:
         seen = sighting.steps or (() if reading.position == self._followed else (reading.position,))
         positions = [position for position in seen if self._counts(position)]
         self._followed = reading.position
-        questions = sighting.questions or (() if self._asks_about_complaint else None)
+        questions = sighting.questions or (() if self._complaint_questions else None)
         news = News((event.message,)) if event.kind in ("started", "asked") else None
         if self._complaint and not positions:
             news = news or News((say("The table matches the game again."),), "good")
@@ -164,7 +164,7 @@ class Session:
             positions = []
         if positions or news or questions not in (None, self._seat.questions):
             self._game = self._table.follow(self.game_id, positions, self.seat, news, questions)
-        self._complaint, self._asks_about_complaint = None, False
+        self._complaint, self._complaint_questions = None, ()
         known = self._seat.position
         if _drawn(known) != _drawn(reading.position):  # it is called or picked, not seen
             self._adopt(known)
@@ -175,11 +175,12 @@ class Session:
     def _complain(self, sighting: Sighting) -> None:
         """An unclear view comes and goes, and is not worth every phone's attention."""
         event, questions = sighting.event, sighting.questions
-        if event != self._complaint and (event.kind == "illegal" or questions):
+        is_new = (event, questions) != (self._complaint, self._complaint_questions)
+        if is_new and (event.kind == "illegal" or questions):
             news = News((event.message,), "warning")
-            asked = questions or (() if self._asks_about_complaint else None)
+            asked = questions or (() if self._complaint_questions else None)
             self._game = self._table.follow(self.game_id, [], self.seat, news, asked)
-            self._complaint, self._asks_about_complaint = event, bool(questions)
+            self._complaint, self._complaint_questions = event, questions
 
     def _counts(self, position: Position) -> bool:
         """Among several players, a tile beside the square is stock, unless it is being called."""

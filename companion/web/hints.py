@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from companion.rules import CompanionError, Drawn, Square, Tile, low_first, score
+from companion.rules import CompanionError, Drawn, Square, Tile, low_first, problems, say, score
 from companion.table import Game, squares
 
 
@@ -15,6 +15,9 @@ def hint(game: Game, index: int) -> dict[str, Any]:
     seat = game.state.seats[index]
     if not isinstance(seat.position, Square):
         return advice.hint(seat.position, rules).to_json()
+    if any(problem.code == "too-wide" for problem in problems(seat.square, rules)):
+        message = say("There are no hints until the square fits in 5×5. Correct it, or undo.")
+        raise CompanionError("bad-position", message)
     free = [place for place, taker in enumerate(now.takers) if taker is None]
     if free and not seat.square.drawn and index not in now.takers:
         offered = [now.line[place] for place in free]

@@ -6,10 +6,10 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion import __version__
+from companion import __version__, advice
 from companion.cli import COMMANDS, companion
 from companion.reading.results import Choice, Doubt, Piece, Pieces, Question
-from companion.rules import MAX_TEXT_BYTES, Columns, CompanionError, Square
+from companion.rules import MAX_TEXT_BYTES, Columns, CompanionError, Move, Square
 from companion.vision.photo import open_photo
 from tests.cli.fakes import ARTICLE, ONE_MOVE, OPENING, box, reading_of, use_reader
 from tests.vision.picture_files import saved, scene
@@ -209,6 +209,13 @@ def test_a_solitaire_hint_names_its_moves():
     assert 0 <= answer["win_chance"] <= 1
     text = run("hint columns.json --think 0.01").stdout
     assert all(words in text for words in ("3: # # 0-3", "  1. ", "Chance of winning"))
+
+
+@pytest.mark.parametrize(("chance", "shown"), [(0.001, "1%"), (0.999, "99%"), (1.0, "100%")])
+def test_only_a_certain_win_is_shown_as_certain(monkeypatch, chance, shown):
+    hint = advice.ColumnsHint("playing", chance, "Why.", (Move(0, 5),), ("Move it.",))
+    monkeypatch.setattr(advice, "hint", lambda *_, **__: hint)
+    assert f"Chance of winning: {shown}" in run("hint columns.json").stdout
 
 
 def test_a_photo_too_wrong_for_a_hint_points_to_read(monkeypatch):

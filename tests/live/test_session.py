@@ -93,6 +93,13 @@ def test_a_question_about_an_illegal_move_goes_when_the_move_does(evening):
     assert evening.seat.questions == ()
 
 
+def test_the_same_complaint_may_bring_another_question(evening):
+    for position in (LAID, TWO_LAID):
+        question = Question("double-blank", "Is it?", (Choice("It is", position),))
+        evening.see(seen("unclear", DIE, questions=(question,)))
+        assert evening.seat.questions == (question,)
+
+
 def test_a_question_stays_until_a_phone_answers_it(evening):
     other = Square(((5,),), ())
     question = Question("starting-die", "Which?", (Choice("3", DIE), Choice("5", other)))

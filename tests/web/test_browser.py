@@ -138,6 +138,7 @@ def test_a_patience_hint_is_followed_and_undone(new_phone, reader):
 def test_domingo_by_taps_through_a_reload_and_a_lost_answer(new_phone, reader, client):
     page = new_phone()
     page.get_by_role("link", name="New game").click()
+    expect(control(page, "Start")).to_be_in_viewport()
     page.get_by_label("Die in the centre").check()
     tap(page, "Start")
     tap(page, "Die 3")
@@ -185,6 +186,43 @@ def test_domingo_by_taps_through_a_reload_and_a_lost_answer(new_phone, reader, c
     page.goto(page.url.replace("review", "replay"))
     tap(page, "Next step")
     expect(page.get_by_text("The starting die is 3.")).to_be_visible()
+
+
+def test_any_missing_tile_takes_two_taps(new_phone, client, reader):
+    reader.will_read(columns("patience", DEALT.replace("3-5", "3-5 2-4")))
+    solitaire = Phone(client, game="patience")
+    solitaire.photograph()
+    page = new_phone()
+    page.goto(f"/games/{solitaire.view['id']}")
+    tap(page, "Column 2: 2-4")
+    tap(page, "Missing before it: 5-2")
+    expect(control(page, "Column 2: 5-2")).to_be_visible()
+    assert solitaire.get()["seats"][0]["position"]["columns"][1] == ["#", "3-5", "5-2", "2-4"]
+
+    reader.will_read(square(3, "1-2 0,1 0,2"))
+    domingo = Phone(client)
+    domingo.photograph()
+    page.goto(f"/games/{domingo.view['id']}")
+    page.locator("#board [data-key='1,1']").click()
+    expect(page.locator("dialog .tiles")).to_have_count(3)
+    tap_exactly(page, "left: 6-4")
+    expect(page.locator("#news")).to_contain_text("Added the 6-4.")
+    assert domingo.get()["seats"][0]["position"]["grid"] == [[3, 1, 2], [4, 6, None]]
+
+
+def test_a_square_that_has_outgrown_5_by_5_says_that_hints_stop(new_phone, client, reader):
+    game, tiles = Phone(client), ["1-2 0,1 0,2", "4-5 0,3 0,4"]
+    for position in (square(3, *tiles), square(3, *tiles, "6-6 0,5 1,5", drawn=(2, 2))):
+        reader.will_read(position)
+        game.photograph()
+    page = new_phone()
+    page.goto(f"/games/{game.view['id']}")
+    expect(page.locator("#checks")).to_contain_text("gets no hints")
+    tap(page, "Take the table as it is")
+    settled(page, game.view["version"] + 1)
+    expect(page.locator("#checks")).to_contain_text("gets no hints")
+    refusal = client.get(f"{game.url}/seats/0/hint").json["error"]
+    assert "no hints until the square fits" in refusal["message"]
 
 
 def tied_squares():

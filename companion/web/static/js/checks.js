@@ -10,12 +10,15 @@ const notice = (sign, text, beside, ...below) =>
 
 export const brokenRules = (seat) => seat.problems.filter(({ code }) => code !== "no-value");
 
+const noHints = ({ grid }) =>
+  grid && Math.max(grid.length, grid[0]?.length ?? 0) > 5 && h("p", null, t("A square larger than 5×5 gets no hints."));
+
 export function checks(tap) {
   const { offer, questions, doubts } = table.seat;
   if (offer) {
     return notice(
       "warning",
-      offer.reason,
+      [h("p", null, offer.reason), noHints(offer.position)],
       null,
       onFelt(offer.position, { size: 36 }),
       buttons(
@@ -37,12 +40,13 @@ export function checks(tap) {
         count === 1 ? placed[0].message : t("{count} places marked “?” are in doubt.", { count }),
         button(t("Check"), () => tap(table.seat.doubts.find(({ at }) => at).at), { class: "fixed" }),
       ),
-    broken.length > 0 && notice("warning", broken.map(({ message }) => h("p", null, message))),
+    broken.length > 0 && notice("warning", [broken.map(({ message }) => h("p", null, message)), noHints(table.seat.position)]),
   ];
 }
 
-function question({ message, choices }) {
+function question({ code, message, choices }) {
   const answer = (choice) => act({ type: "answer", question: 0, choice });
   const options = choices.map(({ label }, k) => button(label, () => answer(k)));
-  return notice("question", message, null, buttons(options.length ? options : button(t("Done"), () => answer())));
+  const otherwise = code === "double-blank" && h("p", { class: "quiet" }, t("It looks like a back. If it is one, just turn it up."));
+  return notice("question", [message, otherwise], null, buttons(options.length ? options : button(t("Done"), () => answer())));
 }

@@ -36,18 +36,19 @@ export function columnsTurn() {
   );
 }
 
-export function tapPlace(at, insert = false) {
+export function tapPlace(at) {
   const { position, photo, doubts, offer, stock } = table.seat;
   const [k, n] = at;
   const column = position.columns[k];
-  const name = insert ? undefined : column[n];
+  const name = column[n];
   const isFree = n === column.length - 1;
   const run = name === "#" ? column.flatMap((each, m) => (each === "#" ? [[k, m]] : [])) : [at];
   const doubt = name && run.map((place) => doubtAt(doubts, place)).find(Boolean);
   const set = async (entry, place = at) => {
-    const done = await act({ type: "entry", at: place, entry, insert });
+    const done = await act({ type: "entry", at: place, entry });
     if (done && name === "?") askForTurnedUp();
   };
+  const insert = (chosen) => act({ type: "entry", at, entry: tileName(chosen), insert: true });
   const likely = (entry) =>
     entry === null
       ? button(t("No tile"), () => set(null, doubt.at))
@@ -74,11 +75,14 @@ export function tapPlace(at, insert = false) {
           oriented && tile && tile[0] !== tile[1] && button(t("Other way up"), () => set(tileName([tile[1], tile[0]]))),
           name !== "#" && button(t("Face down"), () => set("#")),
           name && name !== "#" && button(t("No tile"), () => set(null)),
-          tile && button(t("One is missing before it"), () => tapPlace(at, true)),
         ),
       ),
     ),
     tileGrid((chosen) => set(tileName(chosen)), { stock: tile ? [...stock, [...tile].sort()] : stock, oriented }),
+    tile && [
+      heading(t("Or one is missing before it")),
+      tileGrid(insert, { stock, oriented, purpose: t("Missing before it") }),
+    ],
   );
 }
 

@@ -80,7 +80,9 @@ function plan(hint) {
     if (!(await playMove(...moves[0])) || moves.length === 1) return;
     planned = { key: positionKey(), hint: { ...hint, moves: moves.slice(1), steps: steps.slice(1) } };
   };
-  const chance = t("Chance of winning: {percent}%.", { percent: Math.round(100 * hint.win_chance) });
+  // Rounding must not make a likely win certain, nor an unlikely one hopeless.
+  const percent = hint.win_chance === 1 ? 100 : Math.min(Math.max(Math.round(100 * hint.win_chance), 1), 99);
+  const chance = t("Chance of winning: {percent}%.", { percent });
   const left = moves.length > 1 ? t("{count} moves to go.", { count: moves.length }) : "";
   return [steps[0], [message, left, chance].filter(Boolean).join(" "), button(t("Play it"), play, { class: "primary" })];
 }

@@ -26,18 +26,18 @@ export const pipsRow = (choose) =>
 
 /**
  * Every tile: both ways up if `oriented`, and otherwise once. Those not in `stock` are drawn small,
- * and can still be chosen, as the mistake may lie elsewhere.
+ * and can still be chosen, as the mistake may lie elsewhere. `purpose` tells a sheet's grids apart.
  */
-export function tileGrid(choose, { stock, oriented = false } = {}) {
+export function tileGrid(choose, { stock, oriented = false, purpose } = {}) {
   const all = NUMBERS.flatMap((first) => NUMBERS.map((second) => [first, second]));
   const tiles = all.filter(([first, second]) => oriented || first <= second);
   return group(
     "tiles",
-    t("Tiles"),
+    purpose ?? t("Tiles"),
     tiles.map((tile) => {
       const used = stock && !among(stock, [...tile].sort());
       const label = used ? t("{tile}, already out", { tile: tileName(tile) }) : tileName(tile);
-      const attributes = { "aria-label": label, class: used && "used" };
+      const attributes = { "aria-label": purpose ? purpose + ": " + label : label, class: used && "used" };
       return button(entryPicture(tileName(tile), oriented ? 26 : 32), () => choose(tile), attributes);
     }),
   );

@@ -16,7 +16,7 @@ const beside = ([row, column]) => [
 
 const heading = (text) => h("h3", null, text);
 
-export function correctCell(at, way = 0) {
+export function correctCell(at) {
   const { position, photo, doubts, offer } = table.seat;
   const [value, laid, doubt] = [valueAt(position, at), tileAt(position, at), doubtAt(doubts, at)];
   const takesDie = value !== null && (!laid || laid.tile[among([laid.at[0]], at) ? 0 : 1] === 0);
@@ -39,32 +39,26 @@ export function correctCell(at, way = 0) {
         button(t("It is right"), () => act({ type: "confirm", at }), { class: "primary" }),
         doubt.candidates.filter((each) => each !== value && typeof each !== "string").slice(0, 3).map(likely),
       ),
-    value === null && missingPieces(at, way),
+    value === null && missingPieces(at),
     takesDie ? [dice, laid && pips] : [pips, dice],
     value !== null && tileChanges(at, laid),
   );
 }
 
-function missingPieces(at, way) {
+function missingPieces(at) {
   const { position, room, stock } = table.seat;
   const inside = ([row, column]) => position.grid[row]?.[column] === null;
   const partners = beside(at)
     .filter((other) => inside(other.at) || (valueAt(position, other.at) === null && among(room.flat(), other.at)))
     .sort((a, b) => inside(b.at) - inside(a.at));
-  const partner = partners[way];
   const loose = filledCells(position).filter((cell) => !tileAt(position, cell));
-  const other = (each, k) => button(each.sign + " " + each.name, () => correctCell(at, k), { "aria-pressed": String(k === way) });
+  const towards = ({ at: partner, sign, name }) => [
+    heading(sign + " " + t("A missing tile: its upper half is this cell, its lower half the cell {where}", { where: name })),
+    tileGrid((tile) => act({ type: "add-tile", tile, at: [at, partner] }), { stock, oriented: true, purpose: name }),
+  ];
   const start = loose.length === 1 && button(t("The starting cell is here"), () => act({ type: "move-start", at }));
   const isStartGuessed = doubtAt(table.seat.doubts, loose[0]);
-  return [
-    isStartGuessed && start,
-    partner && [
-      heading(t("A missing tile: its upper half is this cell, its lower half the cell {where}", { where: partner.name })),
-      partners.length > 1 && buttons(partners.map(other)),
-      tileGrid((tile) => act({ type: "add-tile", tile, at: [at, partner.at] }), { stock, oriented: true }),
-    ],
-    !isStartGuessed && start,
-  ];
+  return [isStartGuessed && start, partners.map(towards), !isStartGuessed && start];
 }
 
 function tileChanges(at, laid) {
