@@ -42,6 +42,9 @@ class Server:
         """Port 0 takes a free one. `certificate` is the files of a certificate and of its key."""
         # The Windows registry may call scripts text/plain, which browsers refuse to run.
         mimetypes.add_type("text/javascript", ".js")
+        # Not left to the workers: Python 3.11 can fail when threads parse source at once.
+        for name in app.jinja_env.list_templates():
+            app.jinja_env.get_template(name)
         self._server = _Cheroot(
             (host, port), app, numthreads=_THREADS, request_queue_size=128, timeout=30
         )

@@ -1,9 +1,7 @@
 """An app with a fake reader; the same on a real server; and phones in one shared Chromium."""
 
-import gc
 import os
 import shutil
-import warnings
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -36,13 +34,8 @@ def client(app):
 
 @pytest.fixture
 def server(app):
-    running = Server(app, LOOPBACK, 0).__enter__()
-    yield running
-    # Cheroot leaves a connection that comes in just as it stops to the garbage collector.
-    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
-        running.__exit__(None, None, None)
-        vars(running).pop("_server")
-        gc.collect()
+    with Server(app, LOOPBACK, 0) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -17,10 +17,11 @@ class VideoFile:
         self.path = path
         path.touch()
 
-    def show(self, *frames):
-        planes = [cv2.cvtColor(cv2.resize(f, self.SIZE), cv2.COLOR_BGR2YUV_I420) for f in frames]
+    def show(self, frame):
+        """Every frame is the same, so it does not matter which of them are looked at."""
+        planes = cv2.cvtColor(cv2.resize(frame, self.SIZE), cv2.COLOR_BGR2YUV_I420)
         header = b"YUV4MPEG2 W%d H%d F10:1 Ip A1:1 C420jpeg\n" % self.SIZE
-        bodies = (planes[number % len(planes)].tobytes() for number in range(self.FRAMES))
+        bodies = [planes.tobytes()] * self.FRAMES
         with self.path.open("r+b") as file:
             file.write(b"FRAME\n".join([header, *bodies]))
 

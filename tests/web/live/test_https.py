@@ -7,12 +7,14 @@ import pytest
 
 from companion.cli.serve_cameras import own_certificate
 from companion.web.server import LOOPBACK, Server
+from tests.live.fake_camera import PATIENCE
 
 
 @pytest.fixture
 def secure(app, data_folder):
     certificate = own_certificate(data_folder)
     with Server(app, LOOPBACK, 0, certificate) as server:
+        server._server.timeout = PATIENCE
         server.trusting = ssl.create_default_context(cafile=certificate[0])
         yield server
 

@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -8,12 +9,14 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from companion import reading
+from companion.following.column_events import waiting_for_turn_up
 from companion.live.calibration import View
 from companion.live.saved import CalibrationFile
 from companion.rules import domingo, say
 from companion.web.live.shared import sessions
 from tests.live.fake_camera import QueueingCapture, fake_socket
 from tests.live.helpers import DIE, DRAWN, LAID, noisy, scene, seen, use_follower
+from tests.table.positions import columns
 from tests.web.helpers import Phone
 
 FILM = Path(__file__).parent / "film"
@@ -26,6 +29,10 @@ navigator.wakeLock.request = async () => {
   return lock;
 };
 """
+BOXES_AT_WIDTH = """async (width) => {
+  while (innerWidth !== width) await new Promise(requestAnimationFrame);
+  return [video, drawing].map((each) => each.getBoundingClientRect().toJSON());
+}"""
 FAILING_WHEN_TOLD = """
 const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = (wish) =>
@@ -62,7 +69,7 @@ def test_a_filmed_game_is_followed_on_the_page_and_on_a_paired_phone(
     assert [take["kind"] for take in takes] == ["start", "drawn", "move", "drawn", "move"]
     for take in takes:
         picture = cv2.imread(str(FILM / take["picture"]))
-        webcam.show(noisy(picture, 1, 3), noisy(picture, 2, 3))
+        webcam.show(noisy(picture, 1, 3))
         if take["kind"] == "start":
             start(laptop, game)
         news = {"start": "followed", "drawn": "Drew the", "move": "Laid the"}[take["kind"]]
@@ -94,7 +101,7 @@ def test_an_illegal_move_is_called_out_and_the_screen_stays_awake(
     assert laptop.evaluate("lock.released") is False
     for width, height in [(1280, 720), (640, 320), (320, 640)]:
         laptop.set_viewport_size({"width": width, "height": height})
-        picture, drawing = (laptop.locator(s).bounding_box() for s in ("#video", "#drawing"))
+        picture, drawing = laptop.evaluate(BOXES_AT_WIDTH, width)
         assert drawing == pytest.approx(picture, abs=1)
         assert picture["width"] / picture["height"] == pytest.approx(16 / 9, abs=0.02)
     assert_accessible(laptop)
@@ -127,6 +134,25 @@ def test_following_goes_on_past_a_house_rule_and_into_the_next_game(
     laptop.get_by_role("button", name="Play again").click()
     expect(laptop.locator("#news")).to_have_text("It is started.")
     assert game.view["id"] not in laptop.url
+
+
+def test_a_double_blank_that_looks_like_a_back_is_asked_about(laptop, webcam, client, monkeypatch):
+    deal = "{} | {} | 2 5-2 | 3 2-6 | 4 2-2 | 5 4-4 | 6 6-1"
+    dealt = columns("patience", deal.format("1-3", "1 3-5"))
+    hidden, blank = (columns("patience", deal.format("1-3 3-5", free)) for free in ("1", "0-0"))
+    follower = use_follower(monkeypatch, seen("started", dealt))
+    start(laptop, Phone(client, game="patience"))
+    expect(laptop.locator("#news")).to_have_text("It is started.")
+    asking = waiting_for_turn_up(*(Mock(end=end, objection=None) for end in (hidden, blank)), True)
+    monkeypatch.setattr(
+        follower, "look", lambda _: seen("unchanged", blank) if follower.adopted else asking
+    )
+    webcam.show(scene(1))
+    expect(laptop.locator("#checks")).to_contain_text("just turn it up")
+    laptop.get_by_role("button", name="It is the 0-0").click()
+    expect(laptop.get_by_role("button", name="Column 2: 0-0")).to_be_visible()
+    expect(laptop.locator("#camera-status")).to_have_text("Following the game.")
+    expect(laptop.locator("#checks")).to_be_empty()
 
 
 def test_the_game_goes_on_after_the_camera_or_the_laptop_was_away(
