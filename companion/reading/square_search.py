@@ -15,7 +15,7 @@ from companion.rules import Cell, Laid, Placement, Tile, low_first
 from companion.rules.domingo import frame_cells
 from companion.rules.positions import SIDE
 from companion.rules.tiles import neighbours
-from companion.rules.tilings import fits_square
+from companion.rules.tilings import fits_square, joined_groups
 
 TILE_TWICE, BARE_BLANK, NO_DIE, TOO_WIDE = 5.5, 1.5, 3.0, 4.0
 SPARE_DIE, SECOND_DIE, SPARE_TILE = 2.0, 6.0, 2.5
@@ -76,26 +76,14 @@ def _steps(
                 yield _Step(cost, ((cell, a), (other, b)), tile)
 
 
-def _joined(cells: set[Cell]) -> list[set[Cell]]:
-    groups, left = [], set(cells)
-    while left:
-        group = [left.pop()]
-        for cell in group:
-            touching = left.intersection(neighbours(cell))
-            left -= touching
-            group += touching
-        groups.append(set(group))
-    return groups
-
-
 def _square_among(guess: Guess) -> set[Cell]:
     """The cells that make the square, without spare tiles that happen to lie on its grid."""
     cells = set(guess.states)
-    groups = _joined(cells)
+    groups = joined_groups(cells)
     if len(groups) > 1 and not guess.has_die:
         # The starting cell may have been left empty, and may be all that joins the tiles.
         gaps = sorted({other for cell in cells for other in neighbours(cell)} - cells)
-        bridged = (group - {gap} for gap in gaps for group in _joined(cells | {gap}))
+        bridged = (group - {gap} for gap in gaps for group in joined_groups(cells | {gap}))
         groups += [group for group in bridged if fits_square(group)]
     group = max(groups, key=lambda g: len(g) + 8 * any(guess.states[c] > ALONE for c in g))
     if len(group) > SIDE * SIDE:

@@ -9,7 +9,13 @@ from companion.rules.messages import say
 from companion.rules.options import Rules
 from companion.rules.positions import SIDE, Laid, Problem, Square
 from companion.rules.tiles import Cell, Tile, low_first, neighbours, tile_name
-from companion.rules.tilings import fits_square, pairings, possible_squares, unmatched
+from companion.rules.tilings import (
+    fits_square,
+    joined_groups,
+    pairings,
+    possible_squares,
+    unmatched,
+)
 
 
 def square_problems(square: Square, rules: Rules) -> Iterator[Problem]:
@@ -64,17 +70,8 @@ def _size_problems(cells: Collection[Cell]) -> Iterator[Problem]:
 
 
 def _loose_problems(cells: Collection[Cell]) -> Iterator[Problem]:
-    groups, left = [], set(cells)
-    while left:
-        group = [min(left)]
-        left.remove(group[0])
-        for cell in group:
-            touching = left.intersection(neighbours(cell))
-            left -= touching
-            group.extend(touching)
-        groups.append(group)
-    for group in sorted(groups, key=len, reverse=True)[1:]:
-        row, column = group[0]
+    for group in sorted(joined_groups(cells), key=len, reverse=True)[1:]:
+        row, column = min(group)
         message = say(
             "What lies at row {row}, column {column} shares no edge with the rest.",
             row=row + 1,

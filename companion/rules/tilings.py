@@ -16,6 +16,20 @@ def fits_square(cells: Collection[Cell], middle: Cell | None = None) -> bool:
     return all(max(axis) - min(axis) < SIDE for axis in zip(*cells, strict=True))
 
 
+def joined_groups(cells: Collection[Cell]) -> list[set[Cell]]:
+    """The cells, split into groups that share edges."""
+    groups, left = [], set(cells)
+    while left:
+        group = [min(left)]
+        left.remove(group[0])
+        for cell in group:
+            touching = left.intersection(neighbours(cell))
+            left -= touching
+            group.extend(touching)
+        groups.append(set(group))
+    return groups
+
+
 def pairings(cells: frozenset[Cell]) -> Iterator[tuple[Placement, ...]]:
     """Every way to cover the cells exactly with tiles."""
     if not cells:
