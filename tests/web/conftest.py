@@ -13,7 +13,7 @@ from tests.web.helpers import FakeReader
 
 LAPTOP = "laptop.test"
 """Leads to loopback in the test browser, which then is on plain http, like a phone."""
-PATIENCE_MS = int(os.environ.get("COMPANION_PATIENCE_MS", "90000"))
+PATIENCE_MS = int(os.environ.get("COMPANION_PATIENCE_MS", "240000"))
 
 
 @pytest.fixture

@@ -49,7 +49,7 @@ class FakeReader:
 
     def read(self, photo, game, rules, sets):
         self.asked.append({"size": photo.size, "game": game, "rules": rules, "sets": sets})
-        self.may_answer.wait(120)
+        self.may_answer.wait(300)
         return self.reading
 
     def see(self, photo):

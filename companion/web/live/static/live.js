@@ -7,6 +7,8 @@ import { speak } from "./speech.js";
 import { drawWatched, setUp, start, stop, tell, viewfinder, watchLaptop } from "./viewfinder.js";
 
 const WATCHING_MS = 250;
+/** A frame lost on the Wi-Fi must not hold the game up for as long as a photo may take. */
+const FRAME_MS = 20000;
 const STALE = ["hand", "unclear", "waiting"];
 
 /** The seat that is followed. It stays the same when another player's square is looked at. */
@@ -27,7 +29,7 @@ async function take({ blob, ms }, isOn) {
       ticket = asked.ticket;
     }
     const url = liveUrl() + "/" + ticket;
-    const answer = await (viewfinder.isLaptop ? request("GET", url) : request("POST", url + "?ms=" + ms, blob));
+    const answer = await (viewfinder.isLaptop ? request("GET", url) : request("POST", url + "?ms=" + ms, blob, { timeout: FRAME_MS }));
     if (answer.version > table.view.version) await refresh();
     if (!isOn()) return 0;
     scene = answer;

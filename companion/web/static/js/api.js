@@ -17,13 +17,13 @@ export const requestId = () => crypto.getRandomValues(new Uint32Array(4)).join("
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-function send(method, url, body, { onProgress, timeout = 30000 }) {
+function send(method, url, body, { onProgress, timeout }) {
   return new Promise((resolve) => {
     const xhr = new XMLHttpRequest();
     const isFile = body instanceof Blob;
     xhr.open(method, url);
     xhr.responseType = "json";
-    xhr.timeout = isFile ? 180000 : timeout;
+    xhr.timeout = timeout ?? (isFile ? 180000 : 30000);
     if (onProgress) {
       xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
       xhr.upload.onload = () => onProgress(1);
