@@ -1,6 +1,7 @@
 """What every test gets: no telemetry, a data folder of its own, and repeatable examples."""
 
 import os
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,3 +27,11 @@ def data_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("COMPANION_DATA", str(folder))
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def seeded_draws(monkeypatch):
+    """The tiles and dice that the page draws for a player are the same in every run."""
+    chance = Random(0)
+    for module in ("squares", "rounds"):
+        monkeypatch.setattr(f"companion.table.{module}.CHANCE", chance)
