@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from companion.reading.lanes import Lane, Layout, Slot
+from companion.rules import ALL_TILES
 from companion.rules.positions import COLUMNS
 from companion.vision import classes
 from companion.vision.frames import Array
@@ -15,7 +16,7 @@ from companion.vision.survey import Survey
 _ASKEW, _SAME_LANE, _SAME_HALF = 0.35, 0.48, 0.25
 _GRID = 0.08
 _LONGEST_GAP = 5.5
-_LEAST_HALVES = 4
+_LEAST_HALVES, _MOST_OF_A_SET = 4, 44
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,9 @@ def _bearing(plane: Plane, halves: Cells) -> Bearing:
 
 def bearings(survey: Survey) -> list[Bearing]:
     """The likeliest first. Where nothing tells, the player is at the picture's bottom."""
-    halves = survey.halves[survey.half_chances > 0.5]
+    # A checked cloth is full of faint backs. Where most of a set is clear, those are not needed.
+    least = 0.95 if (survey.half_chances > 0.99).sum() > _MOST_OF_A_SET else 0.5
+    halves = survey.halves[survey.half_chances > least][: 2 * len(ALL_TILES) + 2]
     if len(halves) < _LEAST_HALVES:
         return []
     clear = halves.is_half > 0.97

@@ -3,13 +3,13 @@
 import numpy as np
 
 from companion.reading import retake
-from companion.reading.columns import read_columns
+from companion.reading.columns import find_columns, read_columns
 from companion.reading.results import Reading
 from companion.reading.square_evidence import ALONE
 from companion.reading.square_finding import SeenSquare, find_squares
 from companion.reading.squares import read_square
 from companion.reading.stack_layout import looks_stacked
-from companion.rules import Rules, say
+from companion.rules import SOLITAIRES, CompanionError, Rules, problems, say
 from companion.rules.tilings import fits_square
 from companion.vision.photo import Photo
 from companion.vision.survey import Survey
@@ -30,6 +30,15 @@ def _is_domingo(survey: Survey, squares: list[SeenSquare]) -> bool:
     return fits_square(best.states) and has_die and int(survey.face_up.sum()) < 8
 
 
+def _refuse_a_solitaire(survey: Survey) -> None:
+    seen = find_columns(survey, SOLITAIRES)
+    if seen and not seen[0].layout.stacked and not problems(seen[0].position()):
+        message = say(
+            "This looks like a solitaire, not a Domingo square. Choose that game instead."
+        )
+        raise CompanionError("nothing-found", message)
+
+
 def read(
     photo: Photo, game: str | None = None, rules: Rules = frozenset(), sets: int = 1
 ) -> Reading:
@@ -39,10 +48,13 @@ def read(
     retake.refuse_larger_sets(survey)
     if game in (None, "domingo"):
         squares = find_squares(survey, sets)
-        if squares and (game or _is_domingo(survey, squares)):
+        if squares and _is_domingo(survey, squares):
             return read_square(photo, survey, squares, rules, sets)
         if game:
-            raise retake.nothing_found(survey)
+            _refuse_a_solitaire(survey)
+            if not squares:
+                raise retake.nothing_found(survey)
+            return read_square(photo, survey, squares, rules, sets)
     return read_columns(photo, survey if looks_stacked(survey) else survey.levelled(), game, rules)
 
 

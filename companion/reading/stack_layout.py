@@ -13,12 +13,12 @@ _LEAST_CHANCE = 0.8
 
 def looks_stacked(survey: Survey) -> bool:
     """Few tiles, and some of them high above the table."""
-    likely = survey.half_chances > 0.9
-    faces, backs = int((likely & survey.face_up).sum()), int((likely & ~survey.face_up).sum())
+    faces = int(((survey.half_chances > 0.9) & survey.face_up).sum())
+    backs = int(((survey.half_chances > 0.99) & ~survey.face_up).sum())
     if not 2 <= faces <= 2 * COLUMNS + 2 or backs > 2 * COLUMNS:
         return False
     in_a_row = faces >= 2 * COLUMNS - 2 and backs <= 4
-    return bool(in_a_row or survey.half_spots.levels[likely & survey.face_up].mean() > 1)
+    return bool(in_a_row or survey.half_spots.levels[survey.face_up].mean() > 1)
 
 
 def _row_direction(tiles: list[SeenTile], rightwards: Array | None) -> Array:

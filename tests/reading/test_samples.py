@@ -39,6 +39,11 @@ def test_pieces_are_counted(name):
     assert (seen.tiles, seen.dice) == (TRUTH[name]["tiles"], TRUTH[name]["dice"])
 
 
+def test_a_solitaire_is_not_scored_as_a_square():
+    with pytest.raises(CompanionError, match="looks like a solitaire"):
+        read(open_photo(samples.FOLDER / "patience.jpg"), "domingo")
+
+
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_columns_are_read_from_any_side_of_the_table(quarters):
     reading = read(Photo.from_array(np.rot90(pixels("patience.jpg"), quarters)), "patience")
