@@ -25,6 +25,7 @@ from rich.progress import track
 
 from companion import reading
 from companion.following import Follower
+from companion.live.watcher import Watcher
 from companion.vision.photo import Photo, Pixels
 from companion.web.app import create_app
 from companion.web.guard import RateLimit
@@ -107,7 +108,9 @@ def _readings_a_second(film: Film, clips: list[Clip]) -> tuple[float, float]:
     """Whole looks by the nets, each at a new picture: by the clock, and by processor time."""
     encoded = [frames[0] for clip in clips for frames in (clip.hand, clip.still) if frames]
     frames = [cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) for data in encoded]
-    follower, began, used = Follower(film.game), time.perf_counter(), time.process_time()
+    follower = Follower(film.game)
+    Watcher(follower).take(np.asarray(frames.pop(0)))  # finding the game is slower, and done once
+    began, used = time.perf_counter(), time.process_time()
     for frame in frames:
         follower.disturb()
         follower.look(Photo.from_array(np.asarray(frame)))

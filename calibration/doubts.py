@@ -2,7 +2,7 @@
 
     python -m calibration.doubts
 
-Each threshold is the lowest at which at most one picture in 200 is read wrong and called sure.
+Each threshold is the lowest at which at most one picture in 400 is read wrong and called sure.
 """
 
 import json
@@ -19,8 +19,9 @@ from companion.vision.photo import Photo
 from models.scenes.layouts import Die, Tile
 from models.scenes.trials import Trial, same_position, trial
 
-CANDIDATES = (0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995)
-MOST_SURE_AND_WRONG = 0.005
+CANDIDATES = (0.95, 0.97, 0.98, 0.99, 0.995)
+"""None is lower, since the nets know the generator better than they know any real table."""
+MOST_SURE_AND_WRONG = 0.0025
 _FIRST_SEED = 20_000
 
 Judge = Callable[[Trial], tuple[bool, bool]]
@@ -66,7 +67,7 @@ def _trial(number: int, game: str) -> Trial:
 
 
 @click.command(help=__doc__)
-@click.option("--count", default=300, show_default=True, help="Squares; half as many solitaires.")
+@click.option("--count", default=400, show_default=True, help="Squares; half as many solitaires.")
 def main(count: int) -> None:
     squares = [_trial(k, "domingo") for k in track(range(count), "Drawing squares")]
     columns = [_trial(k, SOLITAIRES[k % 3]) for k in track(range(count // 2), "Drawing columns")]

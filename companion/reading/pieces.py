@@ -5,6 +5,7 @@ import numpy as np
 from companion.reading import retake
 from companion.reading.doubts import THRESHOLDS
 from companion.reading.results import Piece, Pieces
+from companion.rules import ALL_TILES
 from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.pairing import SeenTile, paired, tile_corners
@@ -12,17 +13,22 @@ from companion.vision.photo import Photo
 from companion.vision.reader import Tops, normalised
 from companion.vision.survey import Survey
 
-_LIKELY, _LIKELY_BACK = 0.95, 0.998
+_LIKELY, _LIKELY_PLAIN = 0.95, 0.998
 """A tile's chance counts the evidence of both halves as if independent, so it must be high."""
 _CLEAR, _LIKELY_DIE = 0.999, 0.6
+_LEAST_DIE = 10
+"""Pixels a side. The pips of a smaller one could not be told from a carpet's tufts."""
 _ODD_SIZE, _PERSPECTIVE = 0.14, 0.04
+
+
+def _is_plain(tile: SeenTile) -> bool:
+    """A back or the 0-0, which much else on a table looks like."""
+    return bool(tile.back_chance > 0.5 or tile.pips[:, 0].min() > 0.5)
 
 
 def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
     """Leave out weak ones, and those of another size than the nearest clear face-up tile."""
-    clear = [
-        t for t in tiles if t.chance > _CLEAR and t.back_chance < 0.5 and t.pips[:, 0].min() < 0.5
-    ]
+    clear = [tile for tile in tiles if tile.chance > _CLEAR and not _is_plain(tile)]
 
     def is_of_the_set(tile: SeenTile) -> bool:
         if not clear:
@@ -33,7 +39,7 @@ def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
         slant = np.sin(np.radians(fr.tilts(nearest.halves.frames).mean()))
         return bool(abs(np.log(mine / theirs)) < _ODD_SIZE + _PERSPECTIVE * slant * halves_away)
 
-    likely = (t for t in tiles if t.chance > (_LIKELY_BACK if t.back_chance > 0.5 else _LIKELY))
+    likely = (t for t in tiles if t.chance > (_LIKELY_PLAIN if _is_plain(t) else _LIKELY))
     return list(filter(is_of_the_set, likely))
 
 
@@ -45,19 +51,22 @@ def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], T
         twins = np.abs(fr.within(frames, dice.centres)).max(-1) < 0.4
         twins &= fr.sizes(dice.frames) > 0.85 * fr.sizes(frames)[:, None]
         twins &= (tile.halves.chance_of(classes.COVERED) < 0.5)[:, None]
-        if not twins.any(1).all():
+        if twins.any(1).sum() < (2 if tile.chance > _CLEAR else 1):
             kept.append(tile)
             is_die &= ~twins.any(0)
     return kept, dice[is_die]
 
 
-def _any_clear(tiles: list[SeenTile], dice: Tops) -> bool:
+def _any_clear(tiles: list[SeenTile], dice: Tops, candidates: int) -> bool:
     """Where not one piece is clear, the unclear ones are specks of a carpet or some other thing."""
-    return any(tile.chance > _CLEAR for tile in tiles) or bool(
-        (
-            (dice.is_die > 0.5) & (normalised(dice.faces[:, 1:]).max(1, initial=-9) > np.log(0.95))
-        ).any()
-    )
+    clear = [tile for tile in tiles if tile.chance > _CLEAR]
+    if not all(map(_is_plain, clear)):
+        return True
+    # Plain tiles alone, among many more that are nearly such, are the squares of a board or cloth.
+    if clear and 0.7 * candidates < len(tiles) <= len(ALL_TILES):
+        return True
+    values = normalised(dice.faces[:, 1:]).max(1, initial=-9)
+    return bool(((dice.is_die > 0.1) & (values > np.log(0.95))).any())
 
 
 def _tile_piece(survey: Survey, tile: SeenTile) -> Piece:
@@ -77,7 +86,8 @@ def see(photo: Photo) -> Pieces:
     found, single = paired(survey)
     tops, chances, _ = survey.dice
     tiles, dice = _without_twins(likely_tiles(found), tops[chances > _LIKELY_DIE])
-    if not _any_clear(tiles, dice):
+    dice = dice[fr.sizes(dice.frames) * max(photo.size) / survey.pyramid.longest > _LEAST_DIE]
+    if not _any_clear(tiles, dice, len(found)):
         tiles, dice = [], dice[:0]
     pieces = [_tile_piece(survey, tile) for tile in tiles]
     for frame, faces in zip(dice.frames, np.exp(dice.faces[:, 1:]), strict=True):

@@ -55,7 +55,8 @@ def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array, Array]:
         for die in np.argsort(chances):
             cell = (away[:, die] - 0.25 * holds_die).argmin()
             if away[cell, die] < _DIE_REACH + 0.15 * holds_die[cell]:
-                found[cell], faces[cell] = chances[die], normalised(tops.faces[die, 1:])
+                found[cell] = min(chances[die], 0.2 + 0.8 * tops.is_die[die])
+                faces[cell] = normalised(tops.faces[die, 1:])
                 hiding[cell, die] = False
         behind = (hiding * chances).max(1)
     return found, faces, behind
@@ -68,7 +69,9 @@ def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
     pips = kinds[:, :7].sum(1, keepdims=True) * behind[:, None]
     kinds[:, :7] += 0.01 * pips
     kinds[:, classes.TABLE] += 0.05 * pips[:, 0]
-    values = np.exp(normalised(cells.dice * (1 - 0.5 * found[:, None]) + 0.9 * faces))
+    values = np.exp(
+        normalised(cells.dice * (1 - 0.5 * found[:, None]) + 0.9 * found[:, None] ** 2 * faces)
+    )
     dice = values * (0.4 + 12 * found[:, None] ** 2)
     chances = np.zeros((len(cells), STATES))
     chances[:, :7] = kinds[:, :7] + 0.02 * kinds[:, [classes.MANY]]

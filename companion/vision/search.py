@@ -40,7 +40,7 @@ def piece_span(reader: Reader) -> Array | None:
         pipped = kinds[:, 1 : classes.MANY + 1].sum(1) + kinds[:, classes.COVERED]
         half_weights = halves.scores * (pipped + _WEAK * kinds[:, [0, classes.BACK]].sum(1))
         no_die = np.exp(normalised(said[len(halves) :, classes.DIE_FACE])[:, 0])
-        die_weights = dice.scores * np.sqrt(1 - no_die.clip(0, 1))
+        die_weights = dice.scores * (1 - no_die.clip(0, 0.99)) ** 0.2
         # The finer the look, the more specks of a cloth there are that could pass for a piece.
         evidence = ((half_weights**3).sum() + (die_weights**3).sum()) * (0.5 if side > 1000 else 1)
         if evidence > best:

@@ -30,12 +30,14 @@ def _apart(frames: Array, chances: Array) -> Array:
     return np.array(kept, int)
 
 
-def agreed(found: Array, read: Array, most_found: float = 0.93) -> Array:
-    """One chance from the finder's and the reader's, which has the closer look."""
-    found, read = found.clip(0.03, most_found), read.clip(1e-4, 1 - 1e-4)
-    odds = (found / (1 - found)) ** 0.8 * (read / (1 - read)) ** 0.9
-    chances: Array = odds / (1 + odds)
-    return chances
+def agreed(found: Array, read: Array) -> Array:
+    """One chance for a half, from the finder's and the reader's, which has the closer look."""
+    return _pooled(found.clip(0.03, 0.93), 0.8, read.clip(1e-4, 1 - 1e-4), 0.9)
+
+
+def _pooled(found: Array, finder_weight: float, read: Array, reader_weight: float) -> Array:
+    odds = (found / (1 - found)) ** finder_weight * (read / (1 - read)) ** reader_weight
+    return np.asarray(odds / (1 + odds))
 
 
 class Survey:
@@ -92,7 +94,8 @@ class Survey:
         """Dice's tops, the chance that each is one, and where each stands."""
         spots = self.finds.dice
         tops = self.reader.tops(spots.frames)
-        chances = agreed(spots.scores, tops.is_die, most_found=0.99)
+        # The reader learnt to refuse look-alikes, and is too quick to refuse a marbled die too.
+        chances = _pooled(spots.scores.clip(0.03, 0.99), 1, tops.is_die.clip(0.01, 0.9999), 0.35)
         kept = _apart(tops.frames, chances)
         return tops[kept], chances[kept], tops.centres[kept] + spots.drops[kept]
 
