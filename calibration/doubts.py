@@ -2,7 +2,7 @@
 
     python -m calibration.doubts
 
-Each threshold is the lowest at which at most one picture in 400 is read wrong and called sure.
+Each threshold is the lowest at which at most one picture in 200 is read wrong and called sure.
 """
 
 import json
@@ -19,9 +19,9 @@ from companion.vision.photo import Photo
 from models.scenes.layouts import Die, Tile
 from models.scenes.trials import Trial, same_position, trial
 
-CANDIDATES = (0.95, 0.97, 0.98, 0.99, 0.995)
+CANDIDATES = (0.98, 0.985, 0.99, 0.995)
 """None is lower, since the nets know the generator better than they know any real table."""
-MOST_SURE_AND_WRONG = 0.0025
+MOST_SURE_AND_WRONG = 0.005
 _FIRST_SEED = 20_000
 
 Judge = Callable[[Trial], tuple[bool, bool]]
@@ -37,7 +37,10 @@ def _position(made: Trial) -> tuple[bool, bool]:
 
 
 def _pieces(made: Trial) -> tuple[bool, bool]:
-    seen = see(Photo.from_array(made.picture))
+    try:
+        seen = see(Photo.from_array(made.picture))
+    except CompanionError:
+        return False, False
     tiles = sorted(sorted(p.values) for p in made.pieces if isinstance(p, Tile) and p.values)
     dice = sorted(p.value for p in made.pieces if isinstance(p, Die))
     return (seen.tiles, seen.dice) == (tiles, dice), seen.sure

@@ -9,7 +9,7 @@ from companion.reading.lanes import Layout, Slot
 from companion.rules import ALL_TILES, FACE_DOWN, Tile, low_first, tile_name, tile_of
 from companion.rules.solitaire import goes_onto
 
-TILE_TWICE, NO_FIT, STRAY_BACK, NOT_TURNED_UP, MISCOUNT = 6.0, 5.0, 7.0, 5.0, 5.0
+TILE_TWICE, NO_FIT, STRAY_BACK, NOT_TURNED_UP, MISCOUNT = 6.0, 5.0, 7.0, 5.5, 5.0
 _WINDOW, _BEAM, _MOST_TILES = 14.0, 80, 8
 
 

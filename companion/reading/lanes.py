@@ -14,7 +14,7 @@ from companion.vision.reader import Cells
 
 EVEN_SPOTS = np.arange(COLUMNS, dtype=float)
 _FLOOR = 2e-5
-_UNDIVIDED = 4.5
+_UNDIVIDED = 5.0
 """The most that it costs for a back to be the 0-0: without a divider they look the same."""
 
 

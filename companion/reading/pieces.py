@@ -18,7 +18,7 @@ _LIKELY, _LIKELY_PLAIN = 0.95, 0.998
 _CLEAR, _LIKELY_DIE = 0.999, 0.6
 _LEAST_DIE = 10
 """Pixels a side. The pips of a smaller one could not be told from a carpet's tufts."""
-_ODD_SIZE, _PERSPECTIVE = 0.14, 0.04
+_ODD_SIZE, _ODD_PLAIN_SIZE, _PERSPECTIVE = 0.14, 0.08, 0.04
 
 
 def _is_plain(tile: SeenTile) -> bool:
@@ -37,7 +37,8 @@ def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
         mine, theirs = (fr.sizes(each.halves.frames).mean() for each in (tile, nearest))
         halves_away = np.linalg.norm(nearest.centre - tile.centre) / theirs
         slant = np.sin(np.radians(fr.tilts(nearest.halves.frames).mean()))
-        return bool(abs(np.log(mine / theirs)) < _ODD_SIZE + _PERSPECTIVE * slant * halves_away)
+        allowed = _ODD_PLAIN_SIZE if _is_plain(tile) else _ODD_SIZE
+        return bool(abs(np.log(mine / theirs)) < allowed + _PERSPECTIVE * slant * halves_away)
 
     likely = (t for t in tiles if t.chance > (_LIKELY_PLAIN if _is_plain(t) else _LIKELY))
     return list(filter(is_of_the_set, likely))

@@ -10,7 +10,8 @@ from companion.vision.survey import Survey
 DARK, BLACK = 45, 14
 LEAST_PIXELS = 16
 MOST_TILT = 48
-MOST_TILT_LIVE = 57
+MOST_TILT_WITHOUT_DICE = 57
+"""Nothing stands up to hide a solitaire's tiles."""
 LEAST_SHARPNESS = 0.42
 MOST_GLARE = 0.15
 
