@@ -52,9 +52,8 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 def seconds_by_stage(files: list[Path]) -> dict[str, float]:
     """For one photo at a time, in a process that has read one before."""
-    from companion.vision.nets import Net
-
     import companion
+    from companion.vision.nets import Net
     from companion.vision.photo import Photo
 
     stages: dict[str, float] = defaultdict(float)
