@@ -14,6 +14,8 @@ Piles = tuple[tuple[str, ...], ...]
 
 _NO_SLOT, _NO_LANE, _STILL_DOWN, _WRONG_HEIGHT = 8.0, 7.0, 3.0, 0.25
 _UNCLEAR_BACK, _MISCOUNT = 0.4, 1.0
+_TOWERING, _BEHIND_A_STACK = 5, 2.5
+"""A neighbour so many tiles higher may hide a stack's top, at this cost."""
 _FAR_NUMBERING = 10.0
 
 
@@ -78,10 +80,18 @@ class ColumnFit:
             best = min(best, (self._shown_misfit(lane, shown) + miscount, more))
         return best
 
+    def _no_lane(self, piles: Piles, column: int) -> float:
+        """The misfit of a column that the picture does not show at all."""
+        height = len(piles[column])
+        if not height or not self.layout.stacked:
+            return _NO_LANE * min(height, 2)
+        tallest = max(map(len, piles[max(0, column - 1) : column + 2]))
+        return _BEHIND_A_STACK if tallest >= height + _TOWERING else _NO_LANE
+
     def fit(self, piles: Piles) -> Fit:
-        fits = []
+        fits, unseen = [], [self._no_lane(piles, k) for k in range(len(piles))]
         for uneven, numbers in self._numberings:
-            misfits = [_NO_LANE * min(len(pile), 1 if self.layout.stacked else 2) for pile in piles]
+            misfits = list(unseen)
             for lane, k in enumerate(numbers):
                 misfits[k] = self._lane_misfit(lane, piles[k])[0]
                 if self.layout.stacked and piles[k]:

@@ -95,3 +95,14 @@ def test_a_short_video_is_followed_through_its_mishaps(film):
     assert (tally["invented"], tally["alarms"]) == (0, 0)
     assert tally["bump right"] == tally["put-back right"] == tally["light right"] == 1
     assert tally["move right"] == film.most_moves
+
+
+def test_a_top_out_of_sight_behind_a_towering_stack_does_not_stop_the_game():
+    piles = ["1-1", "0-0 0-1 1-2 2-2 2-3 3-3 3-4", "4-6", "5-6", "0-2", "0-3", "0-4"]
+    before = Columns("buccaneer", tuple(tuple(pile.split()) for pile in piles))
+    after, follower = solitaire.play(before, Move(2, 3)), Follower("buccaneer", position=before)
+    camera = camera_for(column_pieces(before, stacked=True), 30, 0, (640, 360))
+    settle(follower, photo_of(column_pieces(before, stacked=True), camera))
+    hidden = Columns("buccaneer", ((), *after.columns[1:]))
+    settle(follower, photo_of(column_pieces(hidden, stacked=True), camera))
+    assert follower.position == after
