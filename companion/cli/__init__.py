@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -12,6 +13,14 @@ from companion.rules.errors import CompanionError
 
 COMMANDS = ("serve", "score", "hint", "read", "see", "follow", "calibrate")
 _PLAINER = {"×": "x", "“": '"', "”": '"', "’": "'", "…": "...", "→": "->", "·": "-", "°": " deg"}
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try it again as it exits, and fail with a second message and status."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _LazyGroup(click.Group):
@@ -32,6 +41,7 @@ class _LazyGroup(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly
         except OSError as error:  # such as a full disk under standard output
+            _drop_unwritable_output()
             raise click.ClickException(str(error)) from error
 
 

@@ -15,6 +15,12 @@ COMPANION = [sys.executable, "-m", "companion"]
 LINE = json.dumps(OPENING).encode() + b"\n"
 
 
+@pytest.fixture(autouse=True)
+def buffered_output(monkeypatch):
+    """As users have it, whatever the machine that runs the tests asks for."""
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 def test_each_hint_is_flushed_before_the_next_line_is_read():
     command = [*COMPANION, "hint", "--json", "--think", "0", "-"]
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE) as process:
