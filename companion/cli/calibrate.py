@@ -51,9 +51,9 @@ def _region(text: str) -> Region:
             float(number.rstrip("%")) / 100 for number in text.replace(",", " ").split()
         )
     except ValueError:
-        raise ValueError("Give four percentages, as in 10,0,90,100.") from None
+        raise click.BadParameter("Give four percentages, as in 10,0,90,100.") from None
     if max(right, bottom) <= 0.01:
-        raise ValueError("Give percentages, not fractions, as in 10,0,90,100.")
+        raise click.BadParameter("Give percentages, not fractions, as in 10,0,90,100.")
     return left, top, right, bottom
 
 
