@@ -1,4 +1,4 @@
-"""Rebuild both nets from nothing: `python -m models`. Run it again to go on after a break."""
+"""Train both nets: `python -m models`. Run it again to go on after a break."""
 
 import os
 from pathlib import Path
@@ -21,7 +21,10 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--out", type=_FOLDER, default=nets.WEIGHTS, help="For the ONNX files.")
 @click.option("--tables", type=_FOLDER, help="A folder of JPEG textures to use as tables too.")
 @click.option("--share", default=1.0, help="Do only this share of the work, as a trial.")
-def main(seed: int, work: Path, out: Path, tables: Path | None, share: float) -> None:
+@click.option("--start", type=_FOLDER, help="Go on from the ONNX files in this folder.")
+def main(
+    seed: int, work: Path, out: Path, tables: Path | None, share: float, start: Path | None
+) -> None:
     if tables:
         os.environ[TEXTURES] = str(tables)
     for folder in (work, out):
@@ -31,10 +34,12 @@ def main(seed: int, work: Path, out: Path, tables: Path | None, share: float) ->
         corpus.make_shard(work, seed, number)
     for name, full in STEPS.items():
         steps = max(1, round(full * share))
-        losses = training.losses_of(name, *corpus.load_corpus(work))
-        for _ in track(
-            training.train(name, losses, work, steps, seed), f"Training the {name}", steps
-        ):
+        scenes, lures = corpus.load_corpus(work)
+        state = training.start_from(name, start, scenes) if start else None
+        run = training.train(
+            name, training.losses_of(name, scenes, lures), work, steps, seed, state
+        )
+        for _ in track(run, f"Training the {name}", steps):
             pass
         training.export(name, work, out)
         if name == "finder":

@@ -13,44 +13,20 @@ from companion.vision.frames import CROP
 from models.finder_batches import SIDE, finder_batch
 from models.losses import finder_losses, reader_losses
 from models.networks import Finder, Reader
+from models.optimiser import Optimiser
 from models.reader_batches import Lures, reader_batch
+from models.revival import revive
 from models.scenes.bodies import Rng
 from models.scenes.generate import Scene
 
 Losses = Callable[[nn.Module, Rng], dict[str, Tensor]]
 _CHECKPOINT_EVERY = 250
-
-
-class _Optimiser:
-    """Muon for the inner layers, which learns in far fewer steps here, and AdamW for the rest."""
-
-    def __init__(self, net: nn.Module) -> None:
-        named = list(net.named_parameters())
-        self.inner = [p for name, p in named if p.ndim > 1 and not name.startswith("head")]
-        # Muon takes matrices alone, so it is given flat views of the kernels' memory.
-        self.flat = [self._flat(p.data) for p in self.inner]
-        rest = [p for _, p in named if all(p is not q for q in self.inner)]
-        self.parts = [
-            torch.optim.Muon(
-                self.flat, weight_decay=0.06, adjust_lr_fn="match_rms_adamw", ns_steps=4
-            ),
-            torch.optim.AdamW(rest, weight_decay=0.0, fused=True),
-        ]
-
-    @staticmethod
-    def _flat(kernel: Tensor) -> Tensor:
-        return kernel.permute(0, 2, 3, 1).view(len(kernel), -1) if kernel.ndim == 4 else kernel
-
-    def step(self, rate: float) -> None:
-        for flat, kernel in zip(self.flat, self.inner, strict=True):
-            flat.grad = self._flat(kernel.grad)
-        for part in self.parts:
-            part.param_groups[0]["lr"] = rate
-            part.step()
+_RATE, _RATE_TO_GO_ON = 0.004, 0.0015
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def _run(net: nn.Module, pixels: np.ndarray) -> Tensor:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
         return net(torch.from_numpy(pixels)).float()
 
 
@@ -71,14 +47,31 @@ def _new(name: str) -> tuple[nn.Module, AveragedModel]:
     return net, AveragedModel(net, multi_avg_fn=get_ema_multi_avg_fn(0.98), use_buffers=True)
 
 
+def start_from(name: str, folder: Path, scenes: Sequence[Scene]) -> dict[str, Tensor]:
+    """The state of the exported net in this folder."""
+    net, rng = _new(name)[0], np.random.default_rng(0)
+    batch = (
+        finder_batch(rng, scenes, 64) if name == "finder" else reader_batch(rng, scenes, {}, 640)
+    )
+    revive(net, folder / f"{name}.onnx", torch.from_numpy(batch[0]))
+    return dict(net.state_dict())
+
+
 def train(
-    name: str, losses: Losses, work: Path, steps: int, seed: int
+    name: str,
+    losses: Losses,
+    work: Path,
+    steps: int,
+    seed: int,
+    start: dict[str, Tensor] | None = None,
 ) -> Iterator[tuple[int, dict[str, float]]]:
     """Go on from the checkpoint, if there is one, yielding each step and its losses."""
     torch.manual_seed(seed)
     (net, average), checkpoint, done = _new(name), work / f"{name}.pt", 0
-    optimiser = _Optimiser(net)
-    kept = [net, average, *optimiser.parts]
+    if start:
+        net.load_state_dict(start)
+    optimiser, rate = Optimiser(net), _RATE_TO_GO_ON if start else _RATE
+    kept = [net, average, optimiser]
     if checkpoint.exists():
         done, states = torch.load(checkpoint)
         for part, state in zip(kept, states, strict=True):
@@ -87,7 +80,7 @@ def train(
         parts = losses(net, np.random.default_rng([seed, step]))
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
-        optimiser.step(0.004 * min(step / 60, 1, 0.01 + (1 - step / steps) / 0.45))
+        optimiser.step(rate * min(step / 60, 1, 0.01 + (1 - step / steps) / 0.6))
         if step % 4 == 0:
             average.update_parameters(net)
         if step % _CHECKPOINT_EVERY == 0 or step == steps:

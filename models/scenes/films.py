@@ -57,12 +57,13 @@ class Film:
         everything = list({piece for act in acts for piece in act.pieces})
         turn = 180 * self.far_side + rng.uniform(-10, 10)
         camera = framing(extent_of(everything, stage), self.size, self.tilt, turn, 0.84)
-        gain, before = 0.0, list[Piece]()
+        light, before = 1.0, list[Piece]()
         for act in acts:
             if act.kind == "bump":
                 camera = _bumped(camera, rng.choice([-1, 1]))
             picture = stage.shoot(act.pieces, camera, finer=1).picture
-            gain = (gain or metered_gain(picture)) * (0.7 if act.kind == "light" else 1)
+            light *= 0.7 if act.kind == "light" else 1
+            gain = light * metered_gain(picture)  # a webcam meters anew as the table fills
             with_hand = None
             if before and (touched := set(before) ^ set(act.pieces)):
                 hand = _hand_over(rng, touched, act, stage.tiles.thickness)

@@ -23,8 +23,9 @@ from models.scenes.stage import bury, random_stage
 
 SIZE = 288
 MIX = {
-    "square": 27,
-    "columns": 13,
+    "square": 29,
+    "opening": 13,
+    "columns": 12,
     "stacks": 11,
     "scatter": 8,
     "chain": 7,
@@ -34,6 +35,8 @@ MIX = {
 }
 HARD_SHARE = 0.15
 """Of scenes with what is misread most: undivided sets pushed tight, and low dice turned any way."""
+_STEEP = {"square": 0.5, "opening": 0.6, "stacks": 0.6, "columns": 0.35, "dice": 0.25}
+"""The share of each kind that is seen from a low camera, such as a laptop's."""
 
 
 @dataclass(frozen=True)
@@ -58,12 +61,29 @@ def _rolls(rng: Rng, count: int | np.integer) -> list[int]:
     return [int(value) for value in rng.integers(1, 7, count)]
 
 
-def _square(rng: Rng, habits: Habits) -> list[Piece]:
-    start, pairs = random_tiling(rng, 12 if chance(rng, 0.55) else int(rng.integers(1, 12)))
+def _laid(rng: Rng, habits: Habits, count: int, blanks: float) -> list[Piece]:
+    start, pairs = random_tiling(rng, count)
     pieces: list[Piece] = [habits.die(rng, habits.cell(start), _rolls(rng, 1)[0], False)]
     for at in pairs:
         values = [value * chance(rng, 0.86) for value in _rolls(rng, 2)]
-        pieces += habits.laid(rng, _values(rng, blanks=0.15), at, values)
+        pieces += habits.laid(rng, _values(rng, blanks=blanks), at, values)
+    return pieces
+
+
+def _opening(rng: Rng, habits: Habits) -> list[Piece]:
+    """The first turns of Domingo, with tiles beside the square that have their dice on."""
+    pieces = _laid(rng, habits, int(rng.integers(1, 4)), 0.35)
+    count, middle = len(pieces), pieces[0].at
+    spare = [*[None] * rng.integers(3), *(_values(rng, blanks=0.45) for _ in "ab")]
+    strew(rng, pieces, spare, middle, 1.5, 0.35)
+    for tile in pieces[count:]:
+        if isinstance(tile, Tile) and chance(rng, 0.8):
+            pieces += habits.dice_on(rng, tile, _rolls(rng, 2))
+    return pieces
+
+
+def _square(rng: Rng, habits: Habits) -> list[Piece]:
+    pieces = _laid(rng, habits, 12 if chance(rng, 0.5) else int(rng.integers(3, 12)), 0.17)
     if chance(rng, 0.4):
         spare = [*_rolls(rng, rng.integers(3)), *[None] * rng.integers(4), _values(rng)]
         strew(rng, pieces, spare, habits.cell((2, 2)), 2.5, 0.15)
@@ -89,6 +109,8 @@ def _columns(rng: Rng, habits: Habits, stacked: bool) -> list[Piece]:
 def _layout(rng: Rng, kind: str, habits: Habits, highest: int, die_side: float) -> list[Piece]:
     if kind == "square":
         return _square(rng, habits)
+    if kind == "opening":
+        return _opening(rng, habits)
     if kind in ("columns", "stacks"):
         return _columns(rng, habits, kind == "stacks")
     pieces: list[Piece] = []
@@ -111,8 +133,7 @@ def _layout(rng: Rng, kind: str, habits: Habits, highest: int, die_side: float) 
 
 
 def _camera(rng: Rng, kind: str, target: complex, pixels: float, height: float) -> Camera:
-    steep = {"square": 0.35, "stacks": 0.6, "columns": 0.3, "dice": 0.2}.get(kind, 0.12)
-    tilt = rng.uniform(38, 63) if chance(rng, steep) else rng.uniform(0, 42)
+    tilt = rng.uniform(38, 65) if chance(rng, _STEEP.get(kind, 0.12)) else rng.uniform(0, 42)
     turn = rng.uniform(0, 360)
     if chance(rng, 0.8 if kind == "stacks" else 0.4):
         turn = rng.normal(0, 14) + rng.choice([0, 180])
