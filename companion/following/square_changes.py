@@ -40,6 +40,8 @@ def _square(now: Guess, tiles: list[Laid], loose: dict[Cell, int], sets: int) ->
 def _why_not(
     now: Guess, tiles: list[Laid], loose: dict[Cell, int], new: Laid, rules: Rules, sets: int
 ) -> str | None:
+    if not (tiles or loose):
+        return say("The square is empty. Roll a die to start it.")
     square = _square(now, tiles, loose, sets)
     if low_first(new.tile) not in domingo.stock(square):
         return say("The {tile} is already in the square.", tile=_name(new))

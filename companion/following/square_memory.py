@@ -1,5 +1,6 @@
 """The square as it has been seen so far, on a grid that stays put while the square grows."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -12,21 +13,18 @@ from companion.reading.square_evidence import (
     ON_BLANK,
     STATES,
     Evidence,
-    evidence_of,
     pips_of,
 )
-from companion.reading.square_finding import promising_lattices
 from companion.reading.square_search import Guess
 from companion.rules import Cell, Drawn, Square
 from companion.rules.tilings import possible_squares
 from companion.vision import classes
 from companion.vision.frames import Array
-from companion.vision.lattice import Lattice
+from companion.vision.lattice import HALF_SIDE
 from companion.vision.plane import Plane
-from companion.vision.survey import Survey
 
-_MOST_TRUST, _LEAST_TRUST, _GONE, _REPAIRED = 13.0, 3.0, 3.0, 4.0
-_SEEN_DRAWN = 20.0
+_MOST_TRUST, _LEAST_TRUST, _GONE, _REPAIRED = 13.0, 4.0, 3.0, 4.0
+_SEEN_DRAWN, _DIE_TURNED = 20.0, 8.0
 _PIPS = np.array([pips_of(state) for state in range(STATES)])
 
 
@@ -55,6 +53,17 @@ class SquareMemory:
         pairs = tuple((min(laid.at), max(laid.at)) for laid in square.tiles or ())
         return cls(Guess(0, states, pairs), told=frozenset(c for c in states if states[c]))
 
+    def told_anew(self, square: Square) -> "SquareMemory":
+        """The player's word for the square, on this memory's grid where the two overlap most."""
+        told, mine = self.told_as(square), self.known.values
+        shifts = Counter[Cell]()
+        for (here, value), (there, other) in product(told.known.values.items(), mine.items()):
+            shifts[there[0] - here[0], there[1] - here[1]] += 1 + (value == other)
+        if self.plane is None or not shifts:
+            return told
+        down, right = shifts.most_common(1)[0][0]
+        return replace(told, plane=self.plane.moved(origin=(right, down)))
+
     def with_prior(self, cell: Cell, seen: Evidence) -> Evidence:
         if (state := self.known.states.get(cell)) is None:
             return seen
@@ -67,6 +76,9 @@ class SquareMemory:
         trust = self.trust.get(cell, np.full(STATES, _MOST_TRUST)).clip(_LEAST_TRUST, _MOST_TRUST)
         if cell in self.vouched:
             trust[pips_of(state) != _PIPS] = _SEEN_DRAWN
+        if state > ON_BLANK and cell not in self.told:
+            first = (ALONE if state > ALONE else ON_BLANK) + 1
+            trust[first : first + 6] = trust[first : first + 6].clip(max=_DIE_TURNED)
         trust[state], trust[EMPTY] = 0, _GONE
         if state == 0:
             trust[ON_BLANK + 1 : ALONE + 1] = 0
@@ -89,55 +101,10 @@ class SquareMemory:
             same = self.known.states.get(cell) == state
             before = self.trust.get(cell, np.zeros(STATES)) if same else np.zeros(STATES)
             costs = evidence[cell].costs
-            trust[cell] = (before + 0.6 * (costs - costs[state])).clip(0, _MOST_TRUST)
+            trust[cell] = np.maximum(before, costs - costs[state])
         self.vouched = (self.vouched | vouched) & frozenset(guess.states)
         pairs = dict.fromkeys([*(p for p in self.known.pairs if p in guess.pairs), *guess.pairs])
         self.known, self.trust, self.plane = replace(guess, pairs=tuple(pairs)), trust, plane
-
-    def locate(self, survey: Survey) -> Lattice | None:
-        """The lattice on which the known tiles lie, in this memory's rows and columns."""
-        best, found = 0.3 * len(self.known.pairs), None
-        costs = np.array([seen.costs for seen in evidence_of(survey, survey.halves)])
-        for lattice in promising_lattices(survey):
-            for quarters in range(4):
-                score, moved = self._best_shift(_turned(lattice, quarters), costs)
-                if score > best:
-                    best, found = score, moved
-        return found
-
-    def _best_shift(self, lattice: Lattice, costs: Array) -> tuple[float, Lattice]:
-        halves = {cell: self.known.states[cell] for pair in self.known.pairs for cell in pair}
-        middle = np.mean(list(halves), 0)[::-1]
-        was, turn = None, 0.0
-        if self.plane is not None:
-            places, quarters, _ = lattice.plane.align(self.plane.frames_at(middle))
-            was, turn = places[0], 4.0 * bool(quarters[0])
-        fits: dict[tuple[int | None, int], float] = {
-            (member, state): max(
-                -2.0, 3 - min(costs[member, state], costs[member, state * (state <= ON_BLANK)])
-            )
-            for member, state in product(lattice.members.values(), set(halves.values()))
-        }
-        scores = {}
-        for down, right in {
-            (r - row, c - column) for r, c in lattice.members for row, column in halves
-        }:
-            members = (
-                (lattice.members.get((r + down, c + right)), s) for (r, c), s in halves.items()
-            )
-            slid = (
-                0.0
-                if was is None
-                else min(float(np.abs(np.add(middle, (right, down)) - was).max()), 2)
-            )
-            scores[down, right] = sum(fits.get(pair, -0.5) for pair in members) - slid - turn
-        down, right = max(scores, key=scores.__getitem__)
-        members_now = {(r - down, c - right): k for (r, c), k in lattice.members.items()}
-        return scores[down, right], Lattice(lattice.plane.moved(origin=(right, down)), members_now)
-
-
-def _turned(lattice: Lattice, quarters: int) -> Lattice:
-    members = lattice.members
-    for _ in range(quarters):
-        members = {(-column, row): k for (row, column), k in members.items()}
-    return Lattice(lattice.plane.moved(quarters), members)
+        if halves := [cell for pair in pairs for cell in pair]:
+            frames = np.array([evidence[cell].frame for cell in halves])
+            self.plane = Plane.through(np.array(halves, float)[:, ::-1], frames, HALF_SIDE)

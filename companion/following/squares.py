@@ -6,22 +6,30 @@ from dataclasses import replace
 import numpy as np
 
 from companion.following.sightings import Event, Sighting
-from companion.following.square_changes import Change, change_between
+from companion.following.square_changes import Change
+from companion.following.square_drawn import Waiting
+from companion.following.square_grid import Grid, grid_of, read_grid
 from companion.following.square_memory import SquareMemory
+from companion.following.square_opening import opening_grids
+from companion.following.square_stories import Story, loses_die, margin, question_about, stories
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
 from companion.reading.results import Question, Reading
-from companion.reading.square_evidence import ALONE, ON_BLANK, Evidence, square_evidence
-from companion.reading.square_finding import SeenSquare, drawn_as, find_squares, tiles_beside
-from companion.reading.square_search import Guess, guesses
+from companion.reading.square_evidence import EMPTY, Evidence
+from companion.reading.square_finding import (
+    SeenSquare,
+    drawn_as,
+    find_squares,
+    lone_dice,
+    tiles_beside,
+)
+from companion.reading.square_search import Guess
 from companion.reading.squares import corner_of, die_question, square_outlines, used_up
 from companion.rules import (
-    ALL_TILES,
     Cell,
     Drawn,
     Position,
     Rules,
     Square,
-    Tile,
     low_first,
     problems,
     say,
@@ -30,19 +38,14 @@ from companion.rules import (
 from companion.rules.positions import TURNS
 from companion.vision import frames as fr
 from companion.vision.frames import Array
+from companion.vision.lattice import Lattice
 from companion.vision.pairing import SeenTile, tile_corners
 from companion.vision.pyramid import Pyramid
 from companion.vision.sights import Sight, whole
 from companion.vision.survey import Survey
 
-_NEW_TILE, _THE_DRAWN_TILE, _ITS_DIE = 2.0, -4.0, 2.5
 _MISFIT = 6.0
 """Evidence this strong against a new tile's cell means that it is not yet lying properly."""
-
-
-def _margin(found: list[Guess]) -> float:
-    rivals = (g for g in found if g.states != found[0].states or g.pairs != found[0].pairs)
-    return next((rival.cost - found[0].cost for rival in rivals), np.inf)
 
 
 class SquareTracker:
@@ -50,17 +53,24 @@ class SquareTracker:
         self.frames: Array = np.zeros((0, 2, 3))
         self.position: Square | None = None
         self._rules, self._sets = rules, sets
-        self._memory: SquareMemory | None = None
+        self._memory = SquareMemory(Guess(0, {}, ()))
         self._pool: list[Mapping[Cell, Evidence]] = []
-        self._last_drawn: Drawn | None = None
+        self._waiting: Waiting | None = None
+        self._opening: Lattice | None = None
+
+    @property
+    def _last_drawn(self) -> Drawn | None:
+        return self._waiting.drawn if self._waiting else None
 
     def adopt(self, position: Position) -> None:
         assert isinstance(position, Square)
         if position == self.position:
             return
-        self.position, self._sets, self._last_drawn = position, position.sets, position.drawn
-        plane = self._memory.plane if self._memory else None
-        self._memory = replace(SquareMemory.told_as(position), plane=plane)
+        if position.drawn != self._last_drawn:
+            self._waiting = Waiting.told(position.drawn) if position.drawn else None
+        if self.position is None or replace(position, drawn=self.position.drawn) != self.position:
+            self._memory = self._memory.told_anew(position)
+        self.position, self._sets = position, position.sets
 
     def sight(self, pyramid: Pyramid) -> Sight:
         """All of the picture, as a drawn tile may lie anywhere."""
@@ -68,159 +78,150 @@ class SquareTracker:
 
     def forget_frames(self) -> None:
         self._pool.clear()
+        self._opening = None
 
     def judge(self, survey: Survey, last: bool) -> Sighting:
-        memory = self._memory
-        if memory is None or not memory.known.pairs:
-            return self._judge_afresh(survey, last)
-        if (lattice := memory.locate(survey)) is None:
-            # With one tile known, its being taken back leaves nothing to find.
-            return (
-                self._judge_afresh(survey, last) if len(memory.known.pairs) == 1 else unclear(last)
-            )
-        evidence = self._pooled(square_evidence(survey, lattice, frozenset(memory.known.states)))
-        weighed = {cell: self._expecting(memory, cell, seen) for cell, seen in evidence.items()}
-        found = guesses(weighed, self._sets, self._favours(survey, memory, evidence))
-        seen = SeenSquare(lattice.plane, evidence, found)
-        change = (
-            change_between(memory.known, seen.best, self._rules, self._sets)
-            if seen.best.states
-            else None
-        )
+        if self._memory.known.pairs:
+            if grid := grid_of(self._memory, survey):
+                return self._judge_on(grid, survey, last)
+            return hand_in_view() if survey.finds.shows_hand else unclear(last)
+        if len(self._memory.known.states) != 1:
+            return self._start(survey, last)
+        if grid := self._first_grid(survey):
+            return self._judge_on(grid, survey, last)
+        return self._judge_die(survey, last)
+
+    def _stories(self, evidence: Mapping[Cell, Evidence], survey: Survey) -> list[Story]:
+        waiting = self._waiting
+        if waiting and waiting.lies_where_it_was(survey):
+            waiting = None
+        return stories(self._memory, evidence, waiting, self._rules, self._sets)
+
+    def _first_grid(self, survey: Survey) -> Grid | None:
+        """The grid on which tiles against the die explain most. Frames are pooled on that one."""
+        if self._opening:
+            return read_grid(self._memory, survey, self._opening, self._pool[0])
+        best, found = 0.0, None
+        for cost, grid in opening_grids(self._memory, survey):
+            guess = self._stories(grid[1], survey)[0].guess
+            if guess.pairs and not loses_die(self._memory.known, guess):
+                bare = sum(grid[1][cell].costs[EMPTY] for pair in guess.pairs for cell in pair)
+                if (gain := bare - guess.cost - cost) > best:
+                    best, found = gain, grid
+        self._opening = found[0] if found else None
+        return found
+
+    def _judge_on(self, grid: Grid, survey: Survey, last: bool) -> Sighting:
+        memory, plane, evidence = self._memory, grid[0].plane, self._pooled(grid[1])
+        told = self._stories(evidence, survey)
+        best, change = told[0]
         # A palm near the camera is as smooth as a table, so the tiles under it seem to be gone.
-        if memory.known.states.keys() - seen.best.states.keys() and survey.finds.shows_hand:
+        if memory.known.states.keys() - best.states.keys() and survey.finds.shows_hand:
             return hand_in_view()
-        new = [cell for cell in seen.best.states if cell not in memory.known.states]
         misfit = any(
-            evidence[cell].costs[seen.best.states[cell]] > _MISFIT or evidence[cell].hand > 0.5
-            for cell in new
+            evidence[cell].costs[state] > _MISFIT or evidence[cell].hand > 0.5
+            for cell, state in best.states.items()
+            if cell not in memory.known.states
         )
-        lost_die = memory.known.has_die and not seen.best.has_die
-        if (
-            misfit
-            or lost_die
-            or not seen.best.states
-            or _margin(found) < self._needed(change, last)
-        ):
+        if misfit or not best.states or loses_die(memory.known, best):
+            return unclear(last)
+        if not last and margin(told) < (CLEAR if change else ENOUGH):
             return unclear(last)
         if change and change.event.kind == "illegal":
-            return Sighting(change.event)
-        memory.learn(seen.best, evidence, lattice.plane, self._last_drawn)
-        return self._sighting(survey, seen, change, last)
-
-    @staticmethod
-    def _needed(change: Change | None, last: bool) -> float:
-        if not last:
-            return CLEAR if change else ENOUGH
-        return ENOUGH / 2 if change else 0
+            return Sighting(change.event) if margin(told) >= ENOUGH / 2 else unclear(last)
+        if change and margin([told[0], *(s for s in told if s.change is None)]) < ENOUGH:
+            return unclear(last)
+        memory.learn(best, evidence, plane, self._last_drawn)
+        sighting = self._sighting(survey, SeenSquare(plane, evidence, [best]), change, last)
+        return self._asking(sighting, [s.guess for s in told if s.is_legal] if change else [])
 
     def _pooled(self, evidence: dict[Cell, Evidence]) -> dict[Cell, Evidence]:
         self._pool.append(evidence)
-        return {
-            cell: replace(seen, costs=np.mean([e[cell].costs for e in self._pool if cell in e], 0))
-            for cell, seen in evidence.items()
-        }
+        means = {c: np.mean([e[c].costs for e in self._pool if c in e], 0) for c in evidence}
+        return {c: replace(evidence[c], costs=means[c]) for c in evidence}
 
-    def _expecting(self, memory: SquareMemory, cell: Cell, seen: Evidence) -> Evidence:
-        if cell in memory.known.states or not (drawn := self._last_drawn):
-            return memory.with_prior(cell, seen)
-        costs = seen.costs.copy()
-        rolled = [
-            ON_BLANK + v for pips, v in zip(drawn.tile, drawn.values, strict=True) if v != pips
-        ]
-        if rolled:
-            costs[np.setdiff1d(np.arange(ON_BLANK + 1, ALONE + 1), rolled)] += _ITS_DIE
-        return replace(seen, costs=costs)
-
-    def _favours(
-        self, survey: Survey, memory: SquareMemory, evidence: Mapping[Cell, Evidence]
-    ) -> dict[Tile, float]:
-        """A drawn tile that no longer lies beside the square has probably been laid."""
-        favours = dict.fromkeys(ALL_TILES, _NEW_TILE)
-        if self._last_drawn and not tiles_beside(
-            survey, np.array([e.frame for e in evidence.values()])
-        ):
-            favours[low_first(self._last_drawn.tile)] = _THE_DRAWN_TILE
-        return favours | {low_first(laid.tile): 0 for laid in memory.known.tiles}
-
-    def _judge_afresh(self, survey: Survey, last: bool) -> Sighting:
-        """Before any tile is known there is no grid to hold on to."""
-        if self.position is not None and len(self.position.cells) > 1 and survey.finds.shows_hand:
-            return hand_in_view()
+    def _start(self, survey: Survey, last: bool) -> Sighting:
         found = find_squares(survey, self._sets)
-        if self.position is not None and found and not found[0].best.pairs:
-            values = set(self.position.cells.values())
-            found.sort(key=lambda each: each.best.values[0, 0] not in values)
         if not found or not (found[0].best.has_die or len(found[0].best.pairs) > 1):
             message = say("Roll a die and put it on the table in view, to start the square.")
-            return (
-                unclear(last)
-                if self.position
-                else Sighting(Event("waiting", message), settled=last)
-            )
-        seen, questions = found[0], list[Question]()
-        if self._last_drawn and seen.best.pairs:
-            favours = {low_first(self._last_drawn.tile): _THE_DRAWN_TILE}
-            seen = replace(seen, guesses=guesses(seen.evidence, self._sets, favours))
-        if not seen.best.states or _margin(seen.guesses) < (ENOUGH / 2 if last else CLEAR):
+            return Sighting(Event("waiting", message), settled=last)
+        seen = found[0]
+        if not last and _is_close(seen):
             return unclear(last)
-        square = Square.from_cells(seen.best.values, seen.best.tiles, None, self._sets)
-        change: Change | None = None
-        if self.position is None:
-            change = Change(started(), (square,))
-            starts = dict.fromkeys(
-                Square.from_cells(s.best.values, (), None, self._sets) for s in found
-            )
-            questions = [die_question(list(starts))] * (len(starts) > 1)
-        elif seen.best.pairs:
-            die = {cell: state for cell, state in seen.best.states.items() if state > ALONE}
-            if die and len(self.position.cells) == 1:
-                change = change_between(Guess(0, die, ()), seen.best, self._rules, self._sets)
-            if change is None:
-                return unclear(last)
-            if change.event.kind == "illegal":
-                return Sighting(change.event)
-        elif square.grid != self.position.grid:
-            if self._memory and self._memory.told:
-                return Sighting(unchanged())
-            if len(self.position.cells) > 1:
-                change = Change(Event("taken-back", say("The square was cleared.")), (square,))
-            else:
-                change = Change(
-                    Event("moved", say("The values in the square were updated.")), (square,)
-                )
+        sighting = self._taken_afresh(survey, seen, started(), last)
+        starts = dict.fromkeys(self._square(each.best) for each in found)
+        if len(starts) > 1:
+            return replace(sighting, questions=(die_question(list(starts)),))
+        return self._asking(sighting, seen.guesses)
+
+    def _judge_die(self, survey: Survey, last: bool) -> Sighting:
+        """No tile lies against the starting die, which may still be moved or rolled again."""
+        memory, found = self._memory, lone_dice(survey)
+        if not found:
+            return unclear(last)
+        ((cell, state),) = memory.known.states.items()
+        was = memory.plane.frames_at(np.array(cell[::-1])) if memory.plane else None
+
+        def unlikeness(die: SeenSquare) -> float:
+            moved = was is not None and np.abs(fr.within(was, die.frames[:, :, 2])).max() > 0.5
+            return float(min(die.evidence[0, 0].costs[state], CLEAR) + 2 * moved)
+
+        seen = min(found, key=unlikeness)
+        costs = seen.evidence[0, 0].costs
+        if memory.told or costs[state] < costs.min() + CLEAR:
+            memory.plane = seen.plane.moved(origin=(-cell[1], -cell[0]))
+            same = SeenSquare(memory.plane, {cell: seen.evidence[0, 0]}, [memory.known])
+            return self._sighting(survey, same, None, last)
+        if _is_close(seen) and not last:
+            return unclear(last)
+        event = Event("moved", say("The values in the square were updated."))
+        return self._asking(self._taken_afresh(survey, seen, event, last), seen.guesses)
+
+    def _taken_afresh(self, survey: Survey, seen: SeenSquare, event: Event, last: bool) -> Sighting:
         self._memory = SquareMemory(Guess(0, {}, ()))
-        self._memory.learn(seen.best, seen.evidence, seen.plane, self._last_drawn)
-        return replace(self._sighting(survey, seen, change, last), questions=tuple(questions))
+        self._memory.learn(seen.best, seen.evidence, seen.plane, None)
+        return self._sighting(survey, seen, Change(event, (self._square(seen.best),)), last)
+
+    def _square(self, guess: Guess) -> Square:
+        return Square.from_cells(guess.values, guess.tiles, None, self._sets)
+
+    def _asking(self, sighting: Sighting, found: list[Guess]) -> Sighting:
+        assert self.position is not None
+        question: Question | None = question_about(self.position, found) if found else None
+        return replace(sighting, questions=(question,) if question else ())
 
     def _drawn(
         self, survey: Survey, square: Square, beside: list[SeenTile]
-    ) -> tuple[Drawn | None, bool]:
+    ) -> tuple[Waiting | None, bool]:
         """The drawn tile, and whether that is clear. What the player told of it is kept."""
+        before = self._waiting
         if len(beside) != 1:
             # With none in view it is in the player's hand, and stays drawn until it is laid.
-            return self._last_drawn, True
-        drawn, chance = drawn_as(survey, beside[0], used_up(square.tiles or (), self._sets))
-        before = self._last_drawn
-        if before and low_first(before.tile) == drawn.tile and drawn.values == drawn.tile:
             return before, True
-        return (drawn, chance > 0.95) if chance > 0.5 else (before, False)
+        drawn, chance = drawn_as(survey, beside[0], used_up(square.tiles or (), self._sets))
+        if before and low_first(before.drawn.tile) == drawn.tile and drawn.values == drawn.tile:
+            return replace(before, frames=beside[0].halves.frames), True
+        return (
+            (Waiting.seen(drawn, survey, beside[0]), chance > 0.95)
+            if chance > 0.3
+            else (before, False)
+        )
 
     def _sighting(
         self, survey: Survey, seen: SeenSquare, change: Change | None, last: bool
     ) -> Sighting:
-        assert self._memory is not None
         known = self._memory.known
-        square = Square.from_cells(known.values, known.tiles, None, self._sets)
+        square = self._square(known)
         if change and self.position and len(square.cells) > len(self.position.cells):
-            self._last_drawn = None
+            self._waiting = None
         beside = tiles_beside(survey, seen.frames) if len(known.pairs) < TURNS else []
-        drawn, clear = self._drawn(survey, square, beside)
+        waiting, clear = self._drawn(survey, square, beside)
         event, steps = (change.event, change.steps) if change else (unchanged(), ())
-        if (clear or last) and drawn != self._last_drawn and drawn:
-            self._last_drawn = drawn
-            if not change:
-                event = Event("drawn", say("The {tile} was drawn.", tile=tile_name(drawn.tile)))
+        if waiting and (clear or last):
+            if not change and waiting.drawn != self._last_drawn:
+                name = tile_name(waiting.drawn.tile)
+                event = Event("drawn", say("The {tile} was drawn.", tile=name))
+            self._waiting = waiting
         self.position, self.frames = replace(square, drawn=self._last_drawn), seen.frames
         reading = Reading(
             self.position,
@@ -234,3 +235,7 @@ class SquareTracker:
         )
         steps = (*steps[:-1], self.position) if steps else ()
         return Sighting(event, reading, steps, settled=clear or last)
+
+
+def _is_close(seen: SeenSquare) -> bool:
+    return any(rival.cost < seen.best.cost + CLEAR for rival in seen.guesses[1:2])

@@ -32,13 +32,17 @@ def pips_of(state: int) -> int:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`partners` are the costs of the tile going on to the right, down, left and up."""
+    """`partners` are the costs of the tile going on to the right, down, left and up.
+
+    `hidden` is the chance that a die of another cell stands in front of this one.
+    """
 
     costs: Array
     partners: Array
     frame: Array
     hand: float = 0.0
     die_found: float = 0.0
+    hidden: float = 0.0
 
 
 def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array, Array]:
@@ -87,7 +91,8 @@ def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
     costs = -np.log(chances / chances.sum(1, keepdims=True) + _FLOOR)
     partners = -0.7 * np.log(np.exp(cells.partners) + 0.003)
     hands = np.sqrt(kinds[:, classes.HAND] * survey.finds.hand_at(cells.centres))
-    return [Evidence(*row) for row in zip(costs, partners, cells.frames, hands, found, strict=True)]
+    rows = zip(costs, partners, cells.frames, hands, found, behind, strict=True)
+    return [Evidence(*row) for row in rows]
 
 
 def _room_around(filled: set[Cell]) -> set[Cell]:
@@ -115,17 +120,25 @@ def square_evidence(
     survey: Survey, lattice: Lattice, also: frozenset[Cell] = frozenset()
 ) -> dict[Cell, Evidence]:
     """Ask about the lattice's halves, the cells in `also`, and outwards while more is found."""
-    cells = survey.halves[list(lattice.members.values())]
-    at, quarters, askew = lattice.plane.align(cells.frames)
+    members = survey.halves[list(lattice.members.values())]
+    at, quarters, askew = lattice.plane.align(members.frames)
+    members = members.turned(quarters)
     # A half that was found roughly is better asked about where the lattice says that it is.
-    neat = (np.abs(at - at.round()).max(1) < _NEAT) & (askew < _NEAT) & (cells.is_half > 0.9)
+    clear = members.is_half > 0.9
+    off = np.abs(at[:, ::-1] - np.array(list(lattice.members)).reshape(-1, 2)).max(1)
+    neat = clear & (off < _NEAT) & (askew < _NEAT)
+    rough = {cell: k for k, cell in enumerate(lattice.members) if clear[k] and not neat[k]}
     places = [cell for cell, is_neat in zip(lattice.members, neat, strict=True) if is_neat]
-    cells, filled = cells.turned(quarters)[neat], {*lattice.members, *also}
+    cells, filled = members[neat], {*lattice.members, *also}
     filled |= _partner_cells(places, cells)
     for _ in range(3):
         if not (new := sorted((_room_around(filled) | filled) - set(places))):
             break
         more = survey.reader.cells(lattice.frames_at(new))
+        # But the reader does not see one that lies far from its place.
+        lost = more.is_half < 0.5
+        rows = [len(new) + rough[c] if c in rough and lost[k] else k for k, c in enumerate(new)]
+        more = (more + members)[rows]
         places, cells = places + new, cells + more
         there = more.chance_of(slice(0, classes.LONE_DIE + 1)) - more.chance_of(classes.BACK)
         filled |= {cell for cell, chance in zip(new, there, strict=True) if chance > 0.3}

@@ -31,8 +31,9 @@ from companion.vision.reader import Cells, normalised
 from companion.vision.survey import Survey
 
 _MOST_LATTICES = 4
-_DIE_SIDE = 0.7
+DIE_SIDE = 0.7
 """A die's usual side, in cells."""
+_TURNS = np.radians([0, 22, 45, 68])
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def lone_dice(survey: Survey) -> list[SeenSquare]:
     found = []
     for k in np.argsort(np.abs(survey.pyramid.fractions(feet) - 0.5).sum(1)):
         if chances[k] > 0.5 and not on_tile[:, k].any():
-            frame = fr.compose(tops.frames[k], np.eye(2, 3) / _DIE_SIDE)
+            frame = fr.compose(tops.frames[k], np.eye(2, 3) / DIE_SIDE)
             frame[:, 2] = (feet[k] + tops.centres[k]) / 2
             costs = np.full(STATES, 11.0)
             costs[ALONE + 1 : EMPTY] = -normalised(tops.faces[k, 1:])
@@ -102,20 +103,29 @@ def find_squares(survey: Survey, sets: int) -> list[SeenSquare]:
     return lone_dice(survey) or found[:1]
 
 
+def cells_around(tops: Array, middles: Array) -> Array:
+    """For each die's top, the frames that its cell may have: a die may stand turned any way."""
+    cos, sin, none = np.cos(_TURNS) / DIE_SIDE, np.sin(_TURNS) / DIE_SIDE, np.zeros(len(_TURNS))
+    turns = np.array([[cos, -sin, none], [sin, cos, none]]).transpose(2, 0, 1)
+    frames = fr.compose(tops[:, None], turns)
+    frames[..., 2] = middles[:, None]
+    return frames
+
+
 def _halves_under(survey: Survey, tops: Array, feet: Array) -> Cells:
     """Blanks under these dice. The finder easily misses one that is no part of a square."""
-    turns = np.radians([0, 22, 45, 68])
-    cos, sin, none = np.cos(turns) / _DIE_SIDE, np.sin(turns) / _DIE_SIDE, np.zeros(len(turns))
-    frames = fr.compose(
-        tops[:, None], np.array([[cos, -sin, none], [sin, cos, none]]).transpose(2, 0, 1)
-    )
-    frames[..., 2] = feet[:, None]
-    cells = survey.reader.cells(frames.reshape(-1, 2, 3))
-    chances = (cells.chance_of(classes.COVERED) * np.exp(cells.partners).max(1, initial=0)).reshape(
-        -1, len(turns)
-    )
-    best = np.arange(len(tops)) * len(turns) + chances.argmax(1)
+    cells = survey.reader.cells(cells_around(tops, feet).reshape(-1, 2, 3))
+    chances = cells.chance_of(classes.COVERED) * np.exp(cells.partners).max(1, initial=0)
+    chances = chances.reshape(-1, len(_TURNS))
+    best = np.arange(len(tops)) * len(_TURNS) + chances.argmax(1)
     return cells[best[chances.max(1) > 0.6]]
+
+
+def covered_halves(survey: Survey, taken: Array) -> Cells:
+    """The blanks under dice that stand on none of these squares."""
+    tops, chances, feet = survey.dice
+    loose = (chances > 0.5) & (np.abs(fr.within(taken, feet)).max(-1) > 0.6).all(0)
+    return _halves_under(survey, tops.frames[loose][:3], feet[loose][:3])
 
 
 def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
@@ -125,16 +135,16 @@ def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
         apart: Array = (np.abs(fr.within(frames, centres)).max(-1) > 0.6).all(0)
         return apart
 
-    tops, chances, feet = survey.dice
-    taken = np.concatenate([frames, survey.halves.frames[survey.face_up]])
-    loose = (chances > 0.5) & (np.abs(fr.within(taken, feet)).max(-1) > 0.6).all(0)
-    covered = _halves_under(survey, tops.frames[loose][:3], feet[loose][:3])
+    covered = covered_halves(survey, np.concatenate([frames, survey.halves.frames[survey.face_up]]))
     if not len(covered) and not (is_apart(survey.halves.centres) & survey.face_up).any():
         return []
     hull = cv2.convexHull(frames[:, :, 2].astype(np.float32))
+    found = paired(survey, covered)[0]
+    # A half under a die is hard to measure, so such a tile easily seems one of another set.
+    with_dice = [t for t in found if t.chance * t.halves.chance_of(classes.COVERED).max() > 0.4]
     tiles = [
         tile
-        for tile in likely_tiles(paired(survey, covered)[0])
+        for tile in {id(each): each for each in [*likely_tiles(found), *with_dice]}.values()
         if tile.back_chance < 0.5
         and is_apart(tile.halves.centres).all()
         and cv2.pointPolygonTest(hull, tile.centre.tolist(), False) < 0

@@ -3,7 +3,7 @@
 Breaking a rule has a cost, not a ban: the rules settle what is unclear, and a clear mistake stays.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
@@ -20,6 +20,10 @@ from companion.rules.tilings import fits_square, joined_groups
 TILE_TWICE, BARE_BLANK, NO_DIE, TOO_WIDE = 5.5, 1.5, 3.0, 4.0
 SPARE_DIE, SECOND_DIE, SPARE_TILE = 2.0, 6.0, 2.5
 _WINDOW, _BEAM, _MOST_VALUES = 13.0, 60, 4
+_WORTH_A_FAVOUR = 5.0
+
+Favour = Callable[[Placement, int, int], float]
+"""What a tile in this place, with its halves in these states, costs beyond its evidence."""
 
 
 @dataclass(frozen=True)
@@ -51,15 +55,16 @@ class _Step(NamedTuple):
     tile: Tile | None
 
 
-def _steps(
-    cell: Cell, evidence: Mapping[Cell, Evidence], favours: Mapping[Tile, float]
-) -> Iterator[_Step]:
+def _steps(cell: Cell, evidence: Mapping[Cell, Evidence], favour: Favour | None) -> Iterator[_Step]:
     """What may begin at a cell, at a cost over that of each cell's own best state."""
 
     def halves(at: Cell) -> list[tuple[int, float]]:
         costs = evidence[at].costs[: ALONE + 1] - evidence[at].costs.min()
         costs[0] += BARE_BLANK
-        likeliest = np.argsort(costs)[: _MOST_VALUES + 3 * (costs.min() > 0.2)].tolist()
+        count = _MOST_VALUES + 3 * (costs.min() > 0.2)
+        if favour:
+            count = max(count, (costs < _WORTH_A_FAVOUR).sum())
+        likeliest = np.argsort(costs)[:count].tolist()
         return [(state, float(costs[state])) for state in likeliest if costs[state] < _WINDOW]
 
     costs = evidence[cell].costs - evidence[cell].costs.min()
@@ -72,7 +77,7 @@ def _steps(
             joint = float(evidence[cell].partners[side] + evidence[other].partners[side + 2])
             for (a, first), (b, second) in product(halves(cell), halves(other)):
                 tile = low_first((pips_of(a), pips_of(b)))
-                cost = joint + first + second + favours.get(tile, 0)
+                cost = joint + first + second + (favour((cell, other), a, b) if favour else 0)
                 yield _Step(cost, ((cell, a), (other, b)), tile)
 
 
@@ -105,13 +110,13 @@ def _finished(guess: Guess) -> Guess:
 
 
 def guesses(
-    evidence: Mapping[Cell, Evidence], sets: int = 1, favours: Mapping[Tile, float] | None = None
+    evidence: Mapping[Cell, Evidence], sets: int = 1, favour: Favour | None = None
 ) -> list[Guess]:
-    """The best first. `favours` adds to the cost of particular tiles."""
+    """The best first."""
     beam: list[tuple[float, dict[Cell, int], tuple[Placement, ...], tuple[Tile, ...], int]]
     beam = [(0.0, {}, (), (), 0)]
     for cell in sorted(evidence):
-        steps = sorted(_steps(cell, evidence, favours or {}), key=lambda step: step.cost)
+        steps = sorted(_steps(cell, evidence, favour), key=lambda step: step.cost)
         grown, lowest = [], np.inf
         for path in beam:
             cost, states, pairs, used, dice = path

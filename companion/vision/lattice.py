@@ -14,7 +14,7 @@ Cell = tuple[int, int]
 
 HALF_SIDE = 0.96
 """A half's side in cells, which include the usual gap."""
-_OFF_CELL, _ASKEW = 0.3, 0.33
+_OFF_CELL, _ASKEW, _REACH = 0.3, 0.33, 2.4
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,18 @@ class Lattice:
 
     def frames_at(self, cells: list[Cell]) -> Array:
         return self.plane.frames_at(np.array(cells).reshape(-1, 2)[:, ::-1], HALF_SIDE)
+
+    def turned(self, quarters: int) -> "Lattice":
+        members = self.members
+        for _ in range(quarters):
+            members = {(-column, row): k for (row, column), k in members.items()}
+        return Lattice(self.plane.moved(quarters), members)
+
+    def from_cell(self, origin: Cell) -> "Lattice":
+        """The same lattice, with rows and columns counted from this cell."""
+        down, right = origin
+        members = {(row - down, column - right): k for (row, column), k in self.members.items()}
+        return Lattice(self.plane.moved(origin=(right, down)), members)
 
 
 def _refitted(plane: Plane, frames: Array, members: dict[Cell, int]) -> Plane:
@@ -57,6 +69,29 @@ def _grown(halves: Cells, seed: int, free: Array) -> Lattice:
         chosen = list(members.values())
         points = np.array(list(members), float)[:, ::-1]
         plane = Plane.through(points, fr.turned(frames[chosen], quarters[chosen]), HALF_SIDE)
+
+
+def lattice_on(plane: Plane, known: set[Cell], halves: Cells, usable: Array) -> Lattice:
+    """The halves on these cells of a plane, and those near them.
+
+    A plane is poor beyond what it was fitted to, so each new half is counted from its neighbour.
+    """
+    places, _, askew = plane.align(halves.frames)
+    places, members = places[:, ::-1].clip(-99, 99), dict[Cell, int]()
+    anchors = {cell: np.array(cell, float) for cell in known}
+    left = np.flatnonzero(usable & (askew < _ASKEW)).tolist()
+    while left:
+        ways = places[left, None] - np.array(list(anchors.values()))
+        nearest, anchor = np.unravel_index(np.abs(ways).sum(-1).argmin(), ways.shape[:2])
+        k, way = left.pop(int(nearest)), ways[nearest, anchor]
+        if np.abs(way).sum() > _REACH:
+            break
+        row, column = (list(anchors)[anchor] + way.round().astype(int)).tolist()
+        if (row, column) not in known:
+            anchors.setdefault((row, column), places[k])
+        if (row, column) not in known or np.abs(way).max() < _OFF_CELL:
+            members.setdefault((row, column), k)
+    return Lattice(plane, members)
 
 
 def lattices(halves: Cells, usable: Array) -> list[Lattice]:

@@ -1,0 +1,58 @@
+"""The tile that lies beside the square, and what it leads one to expect once it is laid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.reading.square_evidence import ALONE, ON_BLANK, evidence_of
+from companion.rules import Drawn
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.pairing import SeenTile
+from companion.vision.survey import Survey
+
+_HALF_STATES = ALONE + 1
+_DICE = slice(ON_BLANK + 1, _HALF_STATES)
+_ANOTHER_TILE, _ROLLED_AGAIN, _DIE_OFF = 8.0, 4.0, 1.0
+_NOT_AS_TOLD = 12.0
+
+
+def _once_laid(costs: Array) -> Array:
+    """A bare blank may get any die, and a die may be knocked over or left off."""
+    laid, die = costs[:_HALF_STATES].copy(), costs[_DICE].min()
+    laid[_DICE] = laid[_DICE].clip(max=min(costs[0], die + _ROLLED_AGAIN))
+    laid[0] = min(costs[0], die + _DIE_OFF)
+    return laid
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """`costs[a, b]` is how ill a new tile with halves in these states fits this one."""
+
+    drawn: Drawn
+    costs: Array
+    frames: Array | None = None
+
+    @classmethod
+    def _of(cls, drawn: Drawn, halves: list[Array], frames: Array | None) -> "Waiting":
+        one_way = np.add.outer(*map(_once_laid, halves))
+        costs = np.minimum(one_way, one_way.T) - one_way.min()
+        return cls(drawn, costs.clip(max=_ANOTHER_TILE), frames)
+
+    @classmethod
+    def seen(cls, drawn: Drawn, survey: Survey, tile: SeenTile) -> "Waiting":
+        """What was unclear about it stays open, for the view in the square to settle."""
+        halves = [seen.costs for seen in evidence_of(survey, tile.halves)]
+        return cls._of(drawn, halves, tile.halves.frames)
+
+    @classmethod
+    def told(cls, drawn: Drawn) -> "Waiting":
+        states = (p or (v and ON_BLANK + v) for p, v in zip(drawn.tile, drawn.values, strict=True))
+        halves = [_NOT_AS_TOLD * (np.arange(_HALF_STATES) != state) for state in states]
+        return cls._of(drawn, halves, None)
+
+    def lies_where_it_was(self, survey: Survey) -> bool:
+        if self.frames is None:
+            return False
+        near = np.abs(fr.within(self.frames, survey.halves.centres[survey.face_up])).max(-1) < 0.4
+        return bool(near.any())

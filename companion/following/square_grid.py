@@ -1,0 +1,141 @@
+"""Where the known square's grid lies in a new picture."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from companion.following.square_memory import SquareMemory
+from companion.reading.square_evidence import (
+    ALONE,
+    ON_BLANK,
+    Evidence,
+    evidence_of,
+    square_evidence,
+)
+from companion.reading.square_finding import DIE_SIDE, promising_lattices
+from companion.rules import Cell
+from companion.vision import classes
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.lattice import Lattice, lattice_on
+from companion.vision.survey import Survey
+
+Grid = tuple[Lattice, dict[Cell, Evidence]]
+"""In the memory's rows and columns."""
+
+_AGREES = 2.5
+"""The most that a cell's known state may cost, for the cell to count as recognised."""
+_UNMOVED, _RECOGNISED = 0.75, 0.1
+_HIDES = 0.38
+_MOST_WHEN_HIDDEN = 2.0
+"""How much the reader may tell of a cell behind a die, whose pips it takes for the cell's."""
+
+
+def read_grid(
+    memory: SquareMemory, survey: Survey, lattice: Lattice, also: Iterable[Cell] = ()
+) -> Grid:
+    """The evidence on a lattice, made as weak as it is on the cells that lie behind a die."""
+    evidence = square_evidence(survey, lattice, frozenset([*memory.known.states, *also]))
+    frames = np.array([seen.frame for seen in evidence.values()])
+    on_blanks = [
+        k
+        for k, (cell, seen) in enumerate(evidence.items())
+        if ON_BLANK < memory.known.states.get(cell, int(seen.costs.argmin())) <= ALONE
+    ]
+    # The finder easily misses a die in a crowd, so their tops are also placed by reckoning.
+    tops = frames[on_blanks, :, 2] + _rise(survey, frames)
+    behind = np.abs(fr.within(frames, tops)).max(-1) < _HIDES
+    behind[on_blanks, range(len(on_blanks))] = False
+    for (cell, seen), is_behind in zip(list(evidence.items()), behind.any(1), strict=True):
+        if is_behind or seen.hidden > 0.5:
+            costs, pips = seen.costs.copy(), slice(0, ON_BLANK + 1)
+            costs[pips] = costs[pips].clip(max=costs.min() + _MOST_WHEN_HIDDEN)
+            evidence[cell] = replace(seen, costs=costs, hidden=1.0)
+    return lattice, evidence
+
+
+def _rise(survey: Survey, cells: Array) -> Array:
+    """The way in the picture from one of these cells to the top of a die on it."""
+    ways, (width, depth), _ = np.linalg.svd(cells[:, :, :2].mean(0))
+    tops, chances, _ = survey.dice
+    sides = fr.sizes(tops.frames[chances > 0.9]) / fr.sizes(cells).mean()
+    side = np.median(sides).clip(0.5, 1) if len(sides) else DIE_SIDE
+    upwards = ways[:, 1] * -np.sign(ways[1, 1])
+    return np.asarray(upwards * side * np.sqrt(width**2 - depth**2))
+
+
+def _cost_of(state: int, costs: Array) -> float:
+    """A half may have gained or lost its die since."""
+    if state == 0 or ON_BLANK < state <= ALONE:
+        return float(min(costs[0], costs[ON_BLANK + 1 : ALONE + 1].min()))
+    return float(costs[state])
+
+
+def _agreement(memory: SquareMemory, evidence: Mapping[Cell, Evidence]) -> float:
+    """From 1, if every known cell in sight is recognised, down to -0.5."""
+    marks, weights = [0.0], [0.01]
+    for cell, state in memory.known.states.items():
+        agrees = _cost_of(state, evidence[cell].costs) < _AGREES
+        marks.append(1 if agrees else -0.5)
+        weights.append(2 if state > ALONE and agrees else max(agrees, 1 - evidence[cell].hidden))
+    return float(np.average(marks, weights=weights))
+
+
+def flat_halves(survey: Survey) -> Array:
+    """Which halves are face up, and are no die's top."""
+    tops = survey.dice[0]
+    near = np.abs(fr.within(survey.halves.frames, tops.centres[tops.is_die > 0.9])).max(-1) < 0.25
+    flat: Array = survey.face_up & ~(near.any(1) & (survey.halves.chance_of(classes.COVERED) < 0.5))
+    return flat
+
+
+def grid_of(memory: SquareMemory, survey: Survey) -> Grid | None:
+    """Where it was, unless the camera has been bumped and it is recognised better elsewhere."""
+    found = []
+    if memory.plane is not None:
+        held = lattice_on(
+            memory.plane, set(memory.known.states), survey.halves, flat_halves(survey)
+        )
+        found.append(read_grid(memory, survey, held))
+        if _agreement(memory, found[0][1]) > _UNMOVED:
+            return found[0]
+    found += [read_grid(memory, survey, lattice) for lattice in _searched(memory, survey)]
+    best = max(found, key=lambda grid: _agreement(memory, grid[1]), default=None)
+    return best if best and _agreement(memory, best[1]) > _RECOGNISED else None
+
+
+def _searched(memory: SquareMemory, survey: Survey) -> list[Lattice]:
+    """The two lattices on which the found halves are most like the known tiles."""
+    costs = np.array([seen.costs for seen in evidence_of(survey, survey.halves)])
+    scored = [
+        _best_shift(memory, lattice.turned(quarters), costs)
+        for lattice, quarters in product(promising_lattices(survey), range(4))
+    ]
+    scored.sort(key=lambda each: -each[0])
+    return [lattice for score, lattice in scored[:2] if score > max(0, scored[0][0] - 4)]
+
+
+def _best_shift(memory: SquareMemory, lattice: Lattice, costs: Array) -> tuple[float, Lattice]:
+    halves = {cell: memory.known.states[cell] for pair in memory.known.pairs for cell in pair}
+    middle = np.mean(list(halves), 0)[::-1]
+    was, turn = None, 0.0
+    if memory.plane is not None:
+        places, quarters, _ = lattice.plane.align(memory.plane.frames_at(middle))
+        was, turn = places[0], 4.0 * bool(quarters[0])
+    fits: dict[tuple[int | None, int], float] = {
+        (member, state): max(-2.0, 3 - _cost_of(state, costs[member]))
+        for member, state in product(lattice.members.values(), set(halves.values()))
+    }
+    scores = {}
+    for down, right in {
+        (r - row, c - column) for r, c in lattice.members for row, column in halves
+    }:
+        members = ((lattice.members.get((r + down, c + right)), s) for (r, c), s in halves.items())
+        slid = (
+            0 if was is None else min(float(np.abs(np.add(middle, (right, down)) - was).max()), 2)
+        )
+        scores[down, right] = sum(fits.get(pair, -0.5) for pair in members) - slid - turn
+    best = max(scores, key=scores.__getitem__)
+    return scores[best], lattice.from_cell(best)
