@@ -1,21 +1,24 @@
 """Follow whole games on generated video: `python -m benchmarks.follow`.
 
 A move is caught if the game as known is the true one when the table has been still for a second.
-A move is invented if a position is committed that the game was not in.
+A move is invented if a position is committed that the game was not in, and no question says that
+it may be wrong. After a miss the player puts the game right, so that each move is judged by itself.
 """
 
 import pickle
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import click
 import numpy as np
 
 from companion.following import Follower
+from companion.following.sightings import Sighting
 from companion.live.watcher import Watcher
-from companion.rules import Position, Square, position_text
+from companion.rules import UNKNOWN, Columns, Position, Square, position_text
 from models.scenes.films import FRAMES_A_SECOND, Film, Take, frames_of
 from models.scenes.trials import same_position
 
@@ -45,20 +48,36 @@ def _same(truth: Position, known: Position | None) -> bool:
     return same_position(_laid(truth) or truth, _laid(known), exact=True)
 
 
-def follow(film: Film, takes: Iterable[Take], misses: list[str] | None = None) -> Counter[str]:
+def _is_true(truth: Position, known: Position) -> bool:
+    """As far as it goes: a tile that cannot be seen may be kept as unknown."""
+    if isinstance(truth, Columns) and isinstance(known, Columns):
+        hidden = tuple(
+            tuple(UNKNOWN if k[n : n + 1] == (UNKNOWN,) else entry for n, entry in enumerate(t))
+            for t, k in zip(truth.columns, known.columns, strict=True)
+        )
+        truth = replace(truth, columns=hidden)
+    return _same(truth, known)
+
+
+def follow(
+    film: Film, takes: Iterable[Take], misses: list[str] | None = None, corrects: bool = True
+) -> Counter[str]:
     follower = Follower(film.game, side="top" if film.far_side else "bottom")
     watcher, rng, tally = Watcher(follower), np.random.default_rng(film.seed), Counter[str]()
-    frame_number, before = 0, None
+    clock, before = count(1), None
+
+    def watch(take: Take) -> list[Sighting]:
+        seen = (watcher.feed(f, next(clock) / FRAMES_A_SECOND) for f in frames_of(take, rng))
+        return list(filter(None, seen))
+
     for number, take in enumerate(takes):
-        events, invented = [], 0
-        for frame in frames_of(take, rng):
-            frame_number += 1
-            if sighting := watcher.feed(frame, frame_number / FRAMES_A_SECOND):
-                events.append(sighting.event.kind)
-                true = [take.position, *([before] if before else [])]
-                invented += bool(sighting.steps) and not any(
-                    _same(p, sighting.steps[-1]) for p in true
-                )
+        sightings, true = watch(take), [take.position, *([before] if before else [])]
+        events = [sighting.event.kind for sighting in sightings]
+        wrong = [
+            s for s in sightings if s.steps and not any(_is_true(p, s.steps[-1]) for p in true)
+        ]
+        invented = sum(not sighting.questions for sighting in wrong)
+        tally.update(asked=any(s.questions for s in sightings), doubted=len(wrong) - invented)
         right = _same(take.position, follower.position)
         if take.kind == "drawn":
             right = same_position(take.position, follower.position)
@@ -74,6 +93,10 @@ def follow(film: Film, takes: Iterable[Take], misses: list[str] | None = None) -
                 f"take {number}, {take.kind}: {events}\n"
                 f"{position_text(take.position)}\nknown:\n{known}"
             )
+        if corrects and not _same(take.position, follower.position):
+            follower.adopt(take.position)
+            watcher.look_again()
+            watch(replace(take, with_hand=None))
         before = take.position
     return tally
 
@@ -93,20 +116,22 @@ def _summary(tally: Counter[str]) -> str:
         kind for kind in ("move", "drawn", "illegal", "put-back", "bump", "light") if tally[kind]
     ]
     parts = [f"{kind} {tally[f'{kind} right']}/{tally[kind]}" for kind in kinds]
-    return ", ".join([*parts, f"invented {tally['invented']}", f"false alarms {tally['alarms']}"])
+    parts += [f"invented {tally['invented']}", f"false alarms {tally['alarms']}"]
+    return ", ".join([*parts, f"questions {tally['asked']} ({tally['doubted']} of a wrong guess)"])
 
 
 @click.command(help=__doc__)
-@click.option("--seed", default=3, show_default=True)
+@click.option("--seed", default=20, show_default=True)
 @click.option("--only", type=int, multiple=True, help="Just this game, by its number.")
 @click.option("--misses", default=0, help="Print so many misses of each game.")
 @click.option("--cache", type=click.Path(file_okay=False, path_type=Path), help="Keep the films.")
-def main(seed: int, only: tuple[int, ...], misses: int, cache: Path | None) -> None:
+@click.option("--unaided", is_flag=True, help="Correct nothing, so that a miss may last all game.")
+def main(seed: int, only: tuple[int, ...], misses: int, cache: Path | None, unaided: bool) -> None:
     total = Counter[str]()
     for k, film in enumerate(films(seed)):
         if not only or k in only:
             missed: list[str] = []
-            total.update(tally := follow(film, _takes(film, cache), missed))
+            total.update(tally := follow(film, _takes(film, cache), missed, not unaided))
             click.echo(f"{k:2} {film.game} {film.layout} {film.tilt}°: {_summary(tally)}")
             for miss in missed[:misses]:
                 click.echo(miss)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from companion.reading.lanes import EVEN_SPOTS, Layout, Slot, numberings
-from companion.rules import FACE_DOWN, Tile, tile_name
+from companion.rules import FACE_DOWN, Columns, Tile, tile_name
 from companion.vision.frames import Array
 
 Piles = tuple[tuple[str, ...], ...]
@@ -14,6 +14,8 @@ Piles = tuple[tuple[str, ...], ...]
 
 _NO_SLOT, _NO_LANE, _STILL_DOWN, _WRONG_HEIGHT = 8.0, 7.0, 3.0, 0.25
 _UNCLEAR_BACK, _MISCOUNT = 0.4, 1.0
+_KNOWN_BLANK = 0.7
+"""A tile that is known to be the 0-0 may look like a back."""
 _TOWERING, _BEHIND_A_STACK = 5, 2.5
 """A neighbour so many tiles higher may hide a stack's top, at this cost."""
 _FAR_NUMBERING = 10.0
@@ -42,6 +44,10 @@ class ColumnFit:
         self._lane_misfit = cache(self._misfit)
         self.turned_up = cache(self._turned_up)
 
+    def layout_for(self, position: Columns) -> Layout:
+        """The layout, once it is known which position it shows."""
+        return self.layout
+
     def slot(self, lane: int, column: tuple[str, ...], depth: int) -> int | None:
         """Which of a lane's slots shows this tile of a column, if any does."""
         if self.layout.stacked:
@@ -58,7 +64,8 @@ class ColumnFit:
     def _cost(self, lane: int, number: int, slot: Slot, entry: str | None) -> float:
         if entry and entry.startswith("?"):
             return self.turned_up(lane, number)[0][0]
-        return slot.cost(entry, self._either_way)
+        cost = slot.cost(entry, self._either_way)
+        return min(cost, slot.back + _KNOWN_BLANK) if entry == "0-0" else cost
 
     def _shown_misfit(self, lane: int, shown: tuple[str, ...]) -> float:
         slots, total = self.layout.lanes[lane].slots, 0.0

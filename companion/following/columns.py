@@ -9,6 +9,7 @@ from companion.following.column_events import event_of, face_down, waiting_for_t
 from companion.following.column_fit import ColumnFit
 from companion.following.column_stories import Story, misread, renamed, stories
 from companion.following.sightings import Event, Sighting
+from companion.following.stacks import Stacks
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
 from companion.reading.columns import (
     RIGHTWARDS,
@@ -51,10 +52,15 @@ class ColumnsTracker:
         self._layout: Layout | None = None
         self._spots: Array = EVEN_SPOTS
         self._pool: list[dict[Columns, float]] = []
+        self._stacks: Stacks | None = None
 
     @property
     def position(self) -> Columns | None:
         return self._history[-1] if self._history else None
+
+    @property
+    def is_crowded(self) -> bool:
+        return False  # stacks are held on to, and so need no finding
 
     def adopt(self, position: Position) -> None:
         assert isinstance(position, Columns)
@@ -72,11 +78,16 @@ class ColumnsTracker:
         if self.position is None:
             return self._start(survey, last)
         unseen = solitaire.unseen(self.position)
-        fitters = [
-            ColumnFit(each, self._game, unseen, self._spots)
-            for each in self._layouts(survey)
-            if each.lanes
-        ]
+        held = self._stacks.fitter(survey, self.position) if self._stacks else None
+        fitters: list[ColumnFit] = (
+            [held]
+            if held
+            else [
+                ColumnFit(each, self._game, unseen, self._spots)
+                for each in self._layouts(survey)
+                if each.lanes
+            ]
+        )
         if not fitters:
             return unclear(last)
         tellings = [(stories(self._history, fitter, self._rules), fitter) for fitter in fitters]
@@ -140,11 +151,14 @@ class ColumnsTracker:
             self._history[-1] = story.end
         else:
             self._history[-1:] = story.positions
-        return Sighting(event, self._reading(survey, fitter.layout, story.fit.numbers), steps)
+        layout = fitter.layout_for(story.end)
+        return Sighting(event, self._reading(survey, layout, story.fit.numbers), steps)
 
     def _reading(self, survey: Survey, layout: Layout, numbers: tuple[int, ...]) -> Reading:
         position, self._layout = self._history[-1], layout
         self._spots = spots_after(self._spots, [lane.x for lane in layout.lanes], numbers)
+        if layout.stacked:
+            self._stacks = Stacks.seen(survey, layout, numbers, position)
         lanes = zip(layout.lanes, numbers, strict=True)
         slots = [slot for lane, k in lanes for slot in lane.slots[: len(position.columns[k])]]
         self.frames = np.array([slot.frames for slot in slots]).reshape(-1, 2, 3)

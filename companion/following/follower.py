@@ -9,9 +9,9 @@ from companion.following.sightings import Event, Sighting
 from companion.following.squares import SquareTracker
 from companion.following.tracker import Tracker, hand_in_view
 from companion.reading import retake
+from companion.reading.columns import suited_to_columns
 from companion.reading.known_sets import KnownSet
 from companion.reading.results import Reading
-from companion.reading.stack_layout import looks_stacked
 from companion.rules import CompanionError, Position, Rules, problems, say
 from companion.vision import classes
 from companion.vision.photo import Photo
@@ -68,17 +68,21 @@ class Follower:
         survey = self._survey(photo)
         sighting = self._judge(survey)
         if sighting.event.kind != "hand":
-            self._lost = sighting.event.kind in ("waiting", "unclear")
+            # The second look of an unclear view is a closer one, and only the third starts anew.
+            unclear = sighting.event.kind == "unclear" and self._looks > 1
+            self._lost = unclear or sighting.event.kind == "waiting"
         if sighting.settled:
             self.disturb()
         self._reading = sighting.reading or self._reading
         return replace(sighting, reading=self._reading)
 
     def _survey(self, photo: Photo) -> Survey:
+        thorough = self._tracker.is_crowded or self._looks > 1
         if not self._lost and len(self._tracker.frames):
-            return Survey(photo, self._tracker.sight, self._adapter)
-        survey = Survey(photo, adapter=self._adapter)
-        return survey if self._game == "domingo" or looks_stacked(survey) else survey.levelled()
+            return Survey(photo, self._tracker.sight, self._adapter, thorough)
+        if self._game == "domingo":
+            return Survey(photo, None, self._adapter, thorough)
+        return suited_to_columns(Survey(photo, adapter=self._adapter))
 
     def _judge(self, survey: Survey) -> Sighting:
         try:

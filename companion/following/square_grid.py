@@ -58,12 +58,10 @@ def read_grid(
 
 def _rise(survey: Survey, cells: Array) -> Array:
     """The way in the picture from one of these cells to the top of a die on it."""
-    ways, (width, depth), _ = np.linalg.svd(cells[:, :, :2].mean(0))
     tops, chances, _ = survey.dice
     sides = fr.sizes(tops.frames[chances > 0.9]) / fr.sizes(cells).mean()
     side = np.median(sides).clip(0.5, 1) if len(sides) else DIE_SIDE
-    upwards = ways[:, 1] * -np.sign(ways[1, 1])
-    return np.asarray(upwards * side * np.sqrt(width**2 - depth**2))
+    return np.asarray(side * fr.upwards(cells))
 
 
 def _cost_of(state: int, costs: Array) -> float:

@@ -44,6 +44,7 @@ from companion.vision.pyramid import Pyramid
 from companion.vision.sights import Sight, whole
 from companion.vision.survey import Survey
 
+_LOW_VIEW = 38
 _MISFIT = 6.0
 """Evidence this strong against a new tile's cell means that it is not yet lying properly."""
 
@@ -57,6 +58,10 @@ class SquareTracker:
         self._pool: list[Mapping[Cell, Evidence]] = []
         self._waiting: Waiting | None = None
         self._opening: Lattice | None = None
+
+    @property
+    def is_crowded(self) -> bool:
+        return bool(len(self.frames) and np.median(fr.tilts(self.frames)) > _LOW_VIEW)
 
     @property
     def _last_drawn(self) -> Drawn | None:

@@ -20,6 +20,10 @@ class Tracker(Protocol):
     @property
     def position(self) -> Position | None: ...
 
+    @property
+    def is_crowded(self) -> bool:
+        """Whether pieces stand in front of each other, so that every look should be thorough."""
+
     def adopt(self, position: Position) -> None: ...
 
     def sight(self, pyramid: Pyramid) -> Sight:

@@ -108,6 +108,11 @@ def _judged(layout: Layout, game: str, cost: float) -> SeenColumns:
     return SeenColumns(game, layout, guesses, close, cost + _LOOSER_GAME * (game != "patience"))
 
 
+def suited_to_columns(survey: Survey) -> Survey:
+    """A first survey, made good for the way in which its tiles lie."""
+    return survey.thorough() if looks_stacked(survey) else survey.levelled()
+
+
 def find_columns(
     survey: Survey, games: Sequence[str], side: str | None = None
 ) -> list[SeenColumns]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from companion.reading import retake
-from companion.reading.columns import find_columns, read_columns
+from companion.reading.columns import find_columns, read_columns, suited_to_columns
 from companion.reading.results import Reading
 from companion.reading.square_evidence import ALONE
 from companion.reading.square_finding import SeenSquare, find_squares
@@ -55,7 +55,7 @@ def read(
             if not squares:
                 raise retake.nothing_found(survey)
             return read_square(photo, survey, squares, rules, sets)
-    return read_columns(photo, survey if looks_stacked(survey) else survey.levelled(), game, rules)
+    return read_columns(photo, suited_to_columns(survey), game, rules)
 
 
 def view_advice(photo: Photo) -> tuple[str, ...]:

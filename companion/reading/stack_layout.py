@@ -1,14 +1,19 @@
 """Stacks in a row, of which only the tops can be seen."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from companion.reading.lanes import Lane, Layout, Slot
 from companion.rules.positions import COLUMNS
+from companion.vision import classes
+from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.pairing import SeenTile, paired
+from companion.vision.reader import Cells
 from companion.vision.survey import Survey
 
-_LEAST_CHANCE = 0.8
+_LEAST_CHANCE, _HALF_SEEN = 0.8, 0.81
 
 
 def looks_stacked(survey: Survey) -> bool:
@@ -38,10 +43,43 @@ def _plainness(slot: Slot) -> float:
     return min(float(slot.faces.flat[1:].min()), 2 + slot.faces[0, 0], 3 + slot.back)
 
 
+def possible_tops(survey: Survey) -> list[SeenTile]:
+    """The tiles, and each clear half with whatever lies where its partner should."""
+    tiles = paired(survey)[0]
+    clear = (survey.half_chances > 0.9) & (survey.halves.chance_of(slice(1, 7)) > 0.8)
+    taken = np.array([tile.halves.centres for tile in tiles if tile.chance > _LEAST_CHANCE])
+    clear &= (np.abs(fr.within(survey.halves.frames, taken.reshape(-1, 2))).max(-1) > 0.3).all(1)
+    halves, levels = survey.halves[clear], survey.half_spots.levels[clear]
+    sides = np.array(classes.SIDES)[halves.partners.argmax(1)]
+    partners = survey.reader.cells(fr.shifted(halves.frames, sides))
+    return tiles + [
+        SeenTile(halves[[k]] + partners[[k]], _HALF_SEEN, float(level))
+        for k, level in enumerate(levels)
+    ]
+
+
+def top_slot(survey: Survey, halves: Cells) -> Slot:
+    """Less likely if the two do not point to each other, as a half and the side below it do."""
+    slot = Slot.of(halves, survey.finds.hand_at(halves.centres))
+    ways = fr.within(halves.frames, halves.centres)[[0, 1], [1, 0]]
+    pointing = halves.partners[[0, 1], (ways @ np.array(classes.SIDES).T).argmax(1)]
+    apart = float(-0.5 * pointing.clip(-5).sum())
+    return replace(slot, faces=slot.faces + apart, back=slot.back + apart)
+
+
+def _without_sides(tiles: list[SeenTile]) -> list[SeenTile]:
+    """A stack's side can pass for small plain tiles. The tops with pips come first."""
+    pipped = [tile for tile in tiles if tile.halves.chance_of(slice(1, 7)).max() > 0.5]
+    size = np.median([fr.sizes(tile.halves.frames).mean() for tile in pipped or tiles] or [0])
+    plain = [tile for tile in tiles if all(tile is not other for other in pipped)]
+    return pipped + [tile for tile in plain if fr.sizes(tile.halves.frames).mean() > 0.75 * size]
+
+
 def stack_layout(survey: Survey, rightwards: Array | None = None) -> Layout:
     """`rightwards` is roughly the row's direction. Without it, the player is at the bottom."""
-    tiles = sorted(paired(survey)[0], key=lambda tile: 0.02 * tile.back_chance - tile.chance)
-    if not (tiles := [tile for tile in tiles[: COLUMNS + 3] if tile.chance > _LEAST_CHANCE]):
+    tiles = [tile for tile in possible_tops(survey) if tile.chance > _LEAST_CHANCE]
+    tiles.sort(key=lambda tile: 0.02 * tile.back_chance - tile.chance)
+    if not (tiles := _without_sides(tiles)[: COLUMNS + 3]):
         return Layout((), 1, np.array([1.0, 0]), stacked=True)
     way, middle = (
         _row_direction(tiles[:COLUMNS], rightwards),
@@ -54,6 +92,8 @@ def stack_layout(survey: Survey, rightwards: Array | None = None) -> Layout:
         along = np.diff(tile.halves.centres, axis=0)[0]
         lengthwise.append(abs(along @ way) > 0.9 * np.linalg.norm(along))
         slot = Slot.of(tile.halves, survey.finds.hand_at(tile.halves.centres))
+        if tile.chance == _HALF_SEEN:
+            slot = replace(slot, empty=max(slot.empty, slot.faces.min() + 2))
         lanes.append(Lane(float((tile.centre - middle) @ way * per_pixel), (slot,), tile.level + 1))
     width, kept = 2 if np.mean(lengthwise) > 0.5 else 1, list[Lane]()
     # A stack's side can pass for a blank tile or a back, in the same place as its top.

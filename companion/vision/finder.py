@@ -32,6 +32,14 @@ class Spots:
     def __getitem__(self, which: Array | slice) -> "Spots":
         return Spots(self.frames[which], self.scores[which], self.drops[which], self.levels[which])
 
+    def joined(self, other: "Spots") -> "Spots":
+        """Both looks' squares. Of two in one place, the likelier is kept."""
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        both = Spots(*map(np.concatenate, pairs))
+        both = both[np.argsort(-both.scores)]
+        same = np.abs(fr.within(both.frames, both.frames[:, :, 2])).max(-1, initial=0) < 0.2
+        return both[~np.triu(same, 1).any(0)]
+
 
 @dataclass(frozen=True)
 class Finds:
@@ -44,6 +52,10 @@ class Finds:
     def shows_hand(self) -> bool:
         """Whether a hand seems to be anywhere, over an area of a few halves."""
         return bool((self.hand > 0).sum() > 2 * (fr.BEST_SIZE / fr.STRIDE) ** 2)
+
+    def joined(self, other: "Finds") -> "Finds":
+        halves, dice = self.halves.joined(other.halves), self.dice.joined(other.dice)
+        return Finds(halves, dice, self.hand, self.to_base)
 
     def hand_at(self, points: Array) -> Array:
         """The chance that a hand covers each point."""

@@ -50,6 +50,14 @@ def tilts(frames: Array) -> Array:
     return tilt
 
 
+def upwards(frames: Array) -> Array:
+    """The way in the picture from these level squares to a point one side above them."""
+    ways, (width, depth), _ = np.linalg.svd(
+        turned(frames, quarters_to_upright(frames))[:, :, :2].mean(0)
+    )
+    return np.asarray(ways[:, 1] * -np.sign(ways[1, 1]) * np.sqrt(width**2 - depth**2))
+
+
 def to_shape(frames: Array) -> Array:
     """Five numbers that stay the same when a square is given a quarter turn."""
     turn, squash = _conformal_parts(frames)

@@ -31,6 +31,9 @@ class Sight:
         to_level = np.vstack([np.c_[np.diag(1 / scale), low + 0.5 / scale - 0.5], (0, 0, 1)])
         return cls(Plane(level.matrix @ to_level), (width, height))
 
+    def enlarged(self, times: float) -> "Sight":
+        return Sight.of(self.plane, np.zeros(2), np.array(self.size), np.full(2, times))
+
 
 def _scale_for(span: Array) -> Array:
     return np.asarray(fr.BEST_SIZE / (span**_UNSLANT * span[::-1] ** (1 - _UNSLANT)))

@@ -18,6 +18,7 @@ from companion.vision.sights import Sight, around, whole
 _FALLBACK_HALVES = 24
 _LEAST_CHANCE = 0.08
 _ENOUGH_FOR_A_PLANE, _DEEP_VIEW = 10, 1.7
+_CLOSER = 1.4
 
 
 def _apart(frames: Array, chances: Array) -> Array:
@@ -41,17 +42,24 @@ def _pooled(found: Array, finder_weight: float, read: Array, reader_weight: floa
 
 
 class Survey:
-    """Without a `sight`, the pieces' size is searched for, and the whole picture is looked at."""
+    """Without a `sight`, the pieces' size is searched for, and the whole picture is looked at.
+
+    A `thorough` one looks again from closer, as what is far or high differs in size from the rest.
+    """
 
     def __init__(
         self,
         photo: Photo,
         sight: Callable[[Pyramid], Sight] | None = None,
         adapter: Array | None = None,
+        thorough: bool = False,
     ) -> None:
         self._photo, self.pyramid = photo, Pyramid(photo)
         self.reader = Reader(self.pyramid, adapter)
-        self.finds = find(self.pyramid, sight(self.pyramid) if sight else self._searched())
+        self._sight = sight(self.pyramid) if sight else self._searched()
+        self.finds = find(self.pyramid, self._sight)
+        if thorough:
+            self.finds = self.finds.joined(find(self.pyramid, self._sight.enlarged(_CLOSER)))
         spots = self.finds.halves
         cells = self.reader.cells(spots.frames)
         chances = agreed(spots.scores, cells.is_half)
@@ -77,6 +85,9 @@ class Survey:
         if (span := piece_span(self.reader)) is None:
             span = np.full(2, self.pyramid.longest / _FALLBACK_HALVES)
         return whole(self.pyramid, span)
+
+    def thorough(self) -> "Survey":
+        return Survey(self._photo, lambda _: self._sight, self.reader.adapter, thorough=True)
 
     def levelled(self) -> "Survey":
         """Of flat tiles in a low view, a second look in which the far ones are no smaller."""

@@ -113,14 +113,15 @@ def _played(game: str, dealer: Random, most_moves: int) -> list[Columns]:
     return positions
 
 
-def _illegal_move(rng: Rng, position: Columns) -> Columns | None:
-    """One that uncovers no face-down tile, so that it can be put right."""
+def _illegal_move(rng: Rng, position: Columns, earlier: list[Columns]) -> Columns | None:
+    """One that uncovers no face-down tile, so that it can be put right, and is no taking back."""
     moves = [
         Move(source, target)
         for source, target in permutations(range(len(position.columns)), 2)
         if position.columns[source]
         and position.columns[source][-2:-1] != ("#",)
         and solitaire.why_not_move(position, Move(source, target))
+        and solitaire.shift(position, Move(source, target)) not in earlier
     ]
     return solitaire.shift(position, moves[rng.integers(len(moves))]) if moves else None
 
@@ -136,7 +137,7 @@ def solitaire_acts(
         acts.append(Act("move", position, table.showing(position)))
         kind = due.get(turn)
         if kind == "illegal":
-            if wrong := _illegal_move(rng, position):
+            if wrong := _illegal_move(rng, position, [first, *positions[:turn]]):
                 acts.append(Act(kind, position, table.showing(wrong)))
                 acts.append(Act("mended", position, table.showing(position)))
         elif kind:

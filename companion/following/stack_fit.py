@@ -1,0 +1,120 @@
+"""How well any position explains stacks whose places are known from the view before."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from companion.following.column_fit import ColumnFit, Fit, Piles
+from companion.following.stack_memory import Top
+from companion.reading.lanes import Lane, Layout, Slot
+from companion.reading.stack_layout import possible_tops, top_slot
+from companion.rules import UNKNOWN, Columns, Tile
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.survey import Survey
+
+_TRIED_LEVELS = (-2, -1, 0, 1, 2)
+_TOUCHED_YET_SAME, _CHANGED_YET_SAME = 9.0, 1.5
+_UNREADABLE, _A_SIDE, _SECOND_OPINION = 4.5, 2.5, 3.5
+_MOST_VANISHING = 2
+"""A stack of more tiles than this is not gone, but hidden."""
+
+
+@dataclass(frozen=True)
+class StackView:
+    """One stack now. `sights` are the places in which its top may be, each with its own costs."""
+
+    top: Top
+    untouched: bool
+    sights: tuple[Slot, ...]
+
+    @property
+    def slot(self) -> Slot:
+        """Each tile at the least cost that any place gives it."""
+        best = min(self.sights, key=lambda slot: min(slot.faces.min(), slot.back))
+        faces = np.min([slot.faces for slot in self.sights], 0)
+        back, hand = min(slot.back for slot in self.sights), max(slot.hand for slot in self.sights)
+        if faces.flat[1:].min() < 1.5:  # then what looks plain is the stack's side
+            faces[0, 0], back = faces[0, 0] + _A_SIDE, back + _A_SIDE
+        empty = best.empty + _UNREADABLE * (len(self.top.column) > _MOST_VANISHING)
+        if min(faces.min(), back) > _UNREADABLE:
+            faces, back = np.full_like(faces, _UNREADABLE), _UNREADABLE
+            empty = max(empty, _UNREADABLE - 2)
+        return Slot(best.frames, faces, back, empty, hand)
+
+    def frames_for(self, column: tuple[str, ...]) -> Array:
+        """Where the top is, given that the stack is this."""
+        expected = self.top.expected(column).frames
+        if not column or column[-1] == UNKNOWN or (self.untouched and column == self.top.column):
+            return expected
+        best = min(self.sights, key=lambda slot: slot.cost(column[-1], True))
+        return best.frames if best.cost(column[-1], True) < _UNREADABLE else expected
+
+
+def _strangeness(top: Top, frames: Array) -> float:
+    """The cost of this stack's top having come to lie there."""
+    way, step = (frames - top.frames)[:, :, 2].mean(0), top.step
+    levels = np.clip(way @ step / (step @ step + 1e-6), -2.5, 2.5)
+    off = np.linalg.norm(way - levels * step) / fr.spans(top.frames).max()
+    scale = np.log(fr.sizes(frames).mean() / fr.sizes(top.frames).mean())
+    return float(2 * np.log1p((off / 0.5) ** 2) + (scale / 0.25) ** 2 + 0.2 * abs(levels))
+
+
+def stack_views(survey: Survey, tops: list[Top], untouched: list[bool]) -> list[StackView]:
+    sights: list[list[Slot]] = [[] for _ in tops]
+
+    def add(k: int, slot: Slot, extra: float = 0) -> None:
+        extra += _strangeness(tops[k], slot.frames)
+        sights[k].append(replace(slot, faces=slot.faces + extra, back=slot.back + extra))
+
+    for tile in possible_tops(survey):
+        costs = [_strangeness(top, tile.halves.frames) for top in tops]
+        add(int(np.argmin(costs)), top_slot(survey, tile.halves))
+    tried = [
+        (k, top.moved(level * top.step))
+        for k, top in enumerate(tops)
+        for level in ((0,) if untouched[k] else _TRIED_LEVELS)
+    ]
+    cells = survey.reader.cells(np.concatenate([frames for _, frames in tried]))
+    # A place that is tried may straddle a top that was found, and show one of its halves twice.
+    found = [any(slot.faces.flat[1:].min() < 1.5 for slot in slots) for slots in sights]
+    for n, (k, _) in enumerate(tried):
+        add(k, top_slot(survey, cells[2 * n : 2 * n + 2]), _SECOND_OPINION * found[k])
+    return [StackView(*each) for each in zip(tops, untouched, map(tuple, sights), strict=True)]
+
+
+class StackFit(ColumnFit):
+    def __init__(
+        self, views: list[StackView], like: Layout, game: str, unseen: tuple[Tile, ...]
+    ) -> None:
+        lanes = (Lane(k * like.width, (view.slot,)) for k, view in enumerate(views))
+        super().__init__(replace(like, lanes=tuple(lanes)), game, unseen)
+        self.views = views
+
+    def layout_for(self, position: Columns) -> Layout:
+        lanes = (
+            replace(lane, slots=(replace(lane.slots[0], frames=view.frames_for(column)),))
+            for lane, view, column in zip(
+                self.layout.lanes, self.views, position.columns, strict=True
+            )
+        )
+        return replace(self.layout, lanes=tuple(lanes))
+
+    def _turned_up(self, lane: int, slot: int) -> list[tuple[float, str]]:
+        there = self.layout.lanes[lane].slots[slot]
+        if min(there.faces.min(), there.back) >= _UNREADABLE:
+            return [(_UNREADABLE, UNKNOWN)]
+        return super()._turned_up(lane, slot)
+
+    def fit(self, piles: Piles) -> Fit:
+        misfits, changed = [], 0
+        for k, (view, pile) in enumerate(zip(self.views, piles, strict=True)):
+            was = view.top.column
+            same = len(pile) == len(was) and (pile[-1:] == was[-1:] or was[-1] == UNKNOWN)
+            if view.untouched:
+                misfits.append(0 if same else _TOUCHED_YET_SAME)
+            else:
+                misfits.append(self._lane_misfit(k, pile)[0])
+                changed += same and view.top.marks is not None
+        cost = sum(misfits) + _CHANGED_YET_SAME * changed
+        return Fit(cost, tuple(range(len(piles))), tuple(misfits))

@@ -1,0 +1,90 @@
+"""Where each stack's top was and how it looked, so that an untouched one need not be read again."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from companion.vision import frames as fr
+from companion.vision.frames import Array
+from companion.vision.pyramid import Pyramid
+
+THICKNESS = 0.36
+"""A tile's usual one, in halves."""
+_STILL, _LEAST_MARK, _MOST_MARK = 0.4, 0.04, 0.12
+_RECOGNISED, _BUMP = 0.75, 1.6
+_LEAST_RECOGNISED = 3
+
+
+def _marks(pyramid: Pyramid, frames: Array) -> Array:
+    """The pips and edges of a tile's two halves, whatever the light and the noise."""
+    middle = slice(fr.CROP // 5, -(fr.CROP // 5))
+    crops = np.log(pyramid.crops(frames).astype(np.float32) + 16)
+    bands = [cv2.GaussianBlur(c, (0, 0), 1.8) - cv2.GaussianBlur(c, (0, 0), 5) for c in crops]
+    return np.array(bands)[:, middle, middle]
+
+
+@dataclass(frozen=True)
+class Top:
+    """`marks` are those of the picture at `frames`, when the stack was `column`."""
+
+    column: tuple[str, ...]
+    frames: Array
+    marks: Array | None = None
+
+    @classmethod
+    def seen(cls, column: tuple[str, ...], frames: Array, pyramid: Pyramid) -> "Top":
+        return cls(column, frames, _marks(pyramid, frames))
+
+    @property
+    def step(self) -> Array:
+        """The way in the picture to the top of a stack one tile higher."""
+        return THICKNESS * fr.upwards(self.frames)
+
+    def moved(self, way: Array) -> Array:
+        frames = self.frames.copy()
+        frames[:, :, 2] += way
+        return frames
+
+    def expected(self, column: tuple[str, ...]) -> "Top":
+        if column == self.column:
+            return self
+        levels = max(len(column), 1) - max(len(self.column), 1)
+        return Top(column, self.moved(levels * self.step))
+
+    def is_untouched(self, pyramid: Pyramid) -> bool:
+        if self.marks is None:
+            return False
+        allowed = np.clip(_STILL * np.abs(self.marks).max(), _LEAST_MARK, _MOST_MARK)
+        return bool(np.abs(_marks(pyramid, self.frames) - self.marks).max() < allowed)
+
+
+def _way_to_match(top: Top, before: Array, now: Array) -> Array | None:
+    corners, reach = fr.corners(top.frames).reshape(-1, 2), _BUMP * fr.spans(top.frames).max()
+    low, high = corners.min(0).clip(0).astype(int), corners.max(0).clip(0).astype(int)
+    start, end = (low - reach).clip(0).astype(int), (high + reach).astype(int)
+    pattern = before[low[1] : high[1], low[0] : high[0]]
+    if min(pattern.shape) < 8:
+        return None
+    scores = cv2.matchTemplate(
+        now[start[1] : end[1], start[0] : end[0]], pattern, cv2.TM_CCOEFF_NORMED
+    )
+    _, score, _, at = cv2.minMaxLoc(scores)
+    return np.asarray(start + at - low) if score > _RECOGNISED else None
+
+
+def after_bump(tops: list[Top], before: Array, now: Array) -> list[Top] | None:
+    """The tops where the camera now has them, if enough are recognised in these grey pictures."""
+    ways = {k: _way_to_match(top, before, now) for k, top in enumerate(tops) if top.column}
+    found = {k: way for k, way in ways.items() if way is not None}
+    if len(found) < _LEAST_RECOGNISED:
+        return None
+    middles = np.array([top.frames[:, :, 2].mean(0) for top in tops], np.float32)
+    old = middles[list(found)]
+    slack = 0.25 * float(fr.spans(tops[0].frames).max())
+    matrix, agree = cv2.estimateAffinePartial2D(
+        old, old + np.array(list(found.values()), np.float32), ransacReprojThreshold=slack
+    )
+    if matrix is None or agree.sum() < _LEAST_RECOGNISED:
+        return None
+    return [replace(top, frames=fr.compose(matrix, top.frames), marks=None) for top in tops]

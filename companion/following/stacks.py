@@ -1,0 +1,69 @@
+"""Seven stacks, held on to from view to view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.following.stack_fit import StackFit, stack_views
+from companion.following.stack_memory import Top, after_bump
+from companion.reading.lanes import Layout
+from companion.rules import Columns, solitaire
+from companion.vision.frames import Array
+from companion.vision.survey import Survey
+
+_LEAST_UNTOUCHED = 2
+
+
+def _grey(survey: Survey) -> Array:
+    return cv2.cvtColor(survey.pyramid.base, cv2.COLOR_BGR2GRAY)
+
+
+def _between(feet: dict[int, Top], number: int) -> Top:
+    """The foot of a stack that is not in view, in line with those that are."""
+    nearest = min(feet, key=lambda k: abs(k - number))
+    middles = [foot.frames[:, :, 2].mean(0) for foot in feet.values()]
+    pitch = np.polyfit(list(feet), middles, 1)[0]
+    return Top((), feet[nearest].moved(pitch * (number - nearest)))
+
+
+@dataclass(frozen=True)
+class Stacks:
+    tops: list[Top]
+    layout: Layout
+    picture: Array
+
+    @classmethod
+    def seen(
+        cls, survey: Survey, layout: Layout, numbers: Sequence[int], position: Columns
+    ) -> "Stacks | None":
+        if len(numbers) < 2:
+            return None
+        tops = {
+            k: Top.seen(position.columns[k], lane.slots[0].frames, survey.pyramid)
+            for k, lane in zip(numbers, layout.lanes, strict=True)
+        }
+        feet = {k: top.expected(()) for k, top in tops.items()}
+        every = [
+            tops.get(k) or _between(feet, k).expected(column)
+            for k, column in enumerate(position.columns)
+        ]
+        return cls(every, layout, _grey(survey))
+
+    def fitter(self, survey: Survey, position: Columns) -> StackFit | None:
+        """None if the view is too unlike the last one."""
+        if survey.pyramid.base.shape[:2] != self.picture.shape:
+            return None
+        tops: list[Top] | None = self.tops
+        untouched = [top.is_untouched(survey.pyramid) for top in self.tops]
+        if sum(untouched[k] for k, top in enumerate(self.tops) if top.column) < _LEAST_UNTOUCHED:
+            tops = after_bump(self.tops, self.picture, _grey(survey))
+        if tops is None:
+            return None
+        tops = [top.expected(column) for top, column in zip(tops, position.columns, strict=True)]
+        untouched = [
+            still and top.marks is not None for still, top in zip(untouched, tops, strict=True)
+        ]
+        views = stack_views(survey, tops, untouched)
+        return StackFit(views, self.layout, position.game, solitaire.unseen(position))
