@@ -38,7 +38,7 @@ def read_grid(
 ) -> Grid:
     """The evidence on a lattice, made as weak as it is on the cells that lie behind a die."""
     evidence = square_evidence(survey, lattice, frozenset([*memory.known.states, *also]))
-    frames = np.array([seen.frame for seen in evidence.values()])
+    frames = lattice.frames_at(list(evidence))
     on_blanks = [
         k
         for k, (cell, seen) in enumerate(evidence.items())
@@ -48,11 +48,11 @@ def read_grid(
     tops = frames[on_blanks, :, 2] + _rise(survey, frames)
     behind = np.abs(fr.within(frames, tops)).max(-1) < _HIDES
     behind[on_blanks, range(len(on_blanks))] = False
-    for (cell, seen), is_behind in zip(list(evidence.items()), behind.any(1), strict=True):
-        if is_behind or seen.hidden > 0.5:
+    for k, (cell, seen) in enumerate(list(evidence.items())):
+        if behind[k].any() or seen.hidden > 0.5:
             costs, pips = seen.costs.copy(), slice(0, ON_BLANK + 1)
             costs[pips] = costs[pips].clip(max=costs.min() + _MOST_WHEN_HIDDEN)
-            evidence[cell] = replace(seen, costs=costs, hidden=1.0)
+            evidence[cell] = replace(seen, costs=costs, frame=frames[k], hidden=1.0)
     return lattice, evidence
 
 

@@ -16,6 +16,7 @@ from companion.vision.survey import Survey
 _TRIED_LEVELS = (-2, -1, 0, 1, 2)
 _TOUCHED_YET_SAME, _CHANGED_YET_SAME = 9.0, 1.5
 _UNREADABLE, _A_SIDE, _SECOND_OPINION = 4.5, 2.5, 3.5
+_GUESSWORK = 2.5
 _MOST_VANISHING = 2
 """A stack of more tiles than this is not gone, but hidden."""
 
@@ -33,14 +34,14 @@ class StackView:
         """Each tile at the least cost that any place gives it."""
         best = min(self.sights, key=lambda slot: min(slot.faces.min(), slot.back))
         faces = np.min([slot.faces for slot in self.sights], 0)
-        back, hand = min(slot.back for slot in self.sights), max(slot.hand for slot in self.sights)
+        back = min(slot.back for slot in self.sights)
         if faces.flat[1:].min() < 1.5:  # then what looks plain is the stack's side
             faces[0, 0], back = faces[0, 0] + _A_SIDE, back + _A_SIDE
         empty = best.empty + _UNREADABLE * (len(self.top.column) > _MOST_VANISHING)
         if min(faces.min(), back) > _UNREADABLE:
             faces, back = np.full_like(faces, _UNREADABLE), _UNREADABLE
             empty = max(empty, _UNREADABLE - 2)
-        return Slot(best.frames, faces, back, empty, hand)
+        return Slot(best.frames, faces, back, empty, best.hand)
 
     def frames_for(self, column: tuple[str, ...]) -> Array:
         """Where the top is, given that the stack is this."""
@@ -57,7 +58,7 @@ def _strangeness(top: Top, frames: Array) -> float:
     levels = np.clip(way @ step / (step @ step + 1e-6), -2.5, 2.5)
     off = np.linalg.norm(way - levels * step) / fr.spans(top.frames).max()
     scale = np.log(fr.sizes(frames).mean() / fr.sizes(top.frames).mean())
-    return float(2 * np.log1p((off / 0.5) ** 2) + (scale / 0.25) ** 2 + 0.2 * abs(levels))
+    return float(2 * np.log1p((off / 0.5) ** 2 + (scale / 0.3) ** 2) + 0.2 * abs(levels))
 
 
 def stack_views(survey: Survey, tops: list[Top], untouched: list[bool]) -> list[StackView]:
@@ -101,10 +102,11 @@ class StackFit(ColumnFit):
         return replace(self.layout, lanes=tuple(lanes))
 
     def _turned_up(self, lane: int, slot: int) -> list[tuple[float, str]]:
-        there = self.layout.lanes[lane].slots[slot]
-        if min(there.faces.min(), there.back) >= _UNREADABLE:
-            return [(_UNREADABLE, UNKNOWN)]
-        return super()._turned_up(lane, slot)
+        """A tile that cannot be made out stays unknown until it can."""
+        found = super()._turned_up(lane, slot)
+        if min(found[0][0], self.layout.lanes[lane].slots[slot].back) > _GUESSWORK:
+            return [(found[0][0], UNKNOWN)]
+        return found
 
     def fit(self, piles: Piles) -> Fit:
         misfits, changed = [], 0
