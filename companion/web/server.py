@@ -13,6 +13,7 @@ from flask import Flask
 
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
+from companion.web.memory import share_one_heap
 from companion.web.tls import serve_securely
 
 LOOPBACK = "127.0.0.1"
@@ -45,6 +46,7 @@ class Server:
         # Not left to the workers: Python 3.11 can fail when threads parse source at once.
         for name in app.jinja_env.list_templates():
             app.jinja_env.get_template(name)
+        share_one_heap()
         self._server = _Cheroot(
             (host, port), app, numthreads=_THREADS, request_queue_size=128, timeout=30
         )
