@@ -77,17 +77,7 @@ class ColumnsTracker:
     def judge(self, survey: Survey, last: bool) -> Sighting:
         if self.position is None:
             return self._start(survey, last)
-        unseen = solitaire.unseen(self.position)
-        held = self._stacks.fitter(survey, self.position) if self._stacks else None
-        fitters: list[ColumnFit] = (
-            [held]
-            if held
-            else [
-                ColumnFit(each, self._game, unseen, self._spots)
-                for each in self._layouts(survey)
-                if each.lanes
-            ]
-        )
+        fitters = list(self._fitters(survey, self.position))
         if not fitters:
             return unclear(last)
         tellings = [(stories(self._history, fitter, self._rules), fitter) for fitter in fitters]
@@ -113,6 +103,15 @@ class ColumnsTracker:
         if best.objection:
             return Sighting(event_of(best))
         return self._commit(survey, best, fitter)
+
+    def _fitters(self, survey: Survey, position: Columns) -> Iterator[ColumnFit]:
+        if held := self._stacks.fitter(survey, position) if self._stacks else None:
+            yield held
+            if any(view.untouched and view.top.column for view in held.views):
+                return
+        for layout in self._layouts(survey):
+            if layout.lanes:
+                yield ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)
 
     def _layouts(self, survey: Survey) -> Iterator[Layout]:
         known = self._layout

@@ -1,11 +1,13 @@
 """The tile that lies beside the square, and what it leads one to expect once it is laid."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from companion.reading.square_evidence import ALONE, ON_BLANK, evidence_of
-from companion.rules import Drawn
+from companion.reading.square_finding import drawn_as
+from companion.rules import Drawn, Tile, low_first
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.pairing import SeenTile
@@ -56,3 +58,18 @@ class Waiting:
             return False
         near = np.abs(fr.within(self.frames, survey.halves.centres[survey.face_up])).max(-1) < 0.4
         return bool(near.any())
+
+
+def now_waiting(
+    before: Waiting | None, survey: Survey, beside: list[SeenTile], gone: Collection[Tile]
+) -> tuple[Waiting | None, bool]:
+    """The drawn tile, and whether that is clear. What the player told of it is kept."""
+    if len(beside) != 1:
+        # With none in view it is in the player's hand, and stays drawn until it is laid.
+        return before, True
+    drawn, chance = drawn_as(survey, beside[0], gone)
+    if before and low_first(before.drawn.tile) == drawn.tile and drawn.values == drawn.tile:
+        return replace(before, frames=beside[0].halves.frames), True
+    if chance < 0.3:
+        return before, False
+    return Waiting.seen(drawn, survey, beside[0]), chance > 0.95

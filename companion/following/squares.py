@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.following.sightings import Event, Sighting
 from companion.following.square_changes import Change
-from companion.following.square_drawn import Waiting
+from companion.following.square_drawn import Waiting, now_waiting
 from companion.following.square_grid import Grid, grid_of, read_grid
 from companion.following.square_memory import SquareMemory
 from companion.following.square_opening import opening_grids
@@ -17,7 +17,6 @@ from companion.reading.results import Question, Reading
 from companion.reading.square_evidence import EMPTY, Evidence
 from companion.reading.square_finding import (
     SeenSquare,
-    drawn_as,
     find_squares,
     lone_dice,
     tiles_beside,
@@ -30,7 +29,6 @@ from companion.rules import (
     Position,
     Rules,
     Square,
-    low_first,
     problems,
     say,
     tile_name,
@@ -39,7 +37,7 @@ from companion.rules.positions import TURNS
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.lattice import Lattice
-from companion.vision.pairing import SeenTile, tile_corners
+from companion.vision.pairing import tile_corners
 from companion.vision.pyramid import Pyramid
 from companion.vision.sights import Sight, whole
 from companion.vision.survey import Survey
@@ -195,23 +193,6 @@ class SquareTracker:
         question: Question | None = question_about(self.position, found) if found else None
         return replace(sighting, questions=(question,) if question else ())
 
-    def _drawn(
-        self, survey: Survey, square: Square, beside: list[SeenTile]
-    ) -> tuple[Waiting | None, bool]:
-        """The drawn tile, and whether that is clear. What the player told of it is kept."""
-        before = self._waiting
-        if len(beside) != 1:
-            # With none in view it is in the player's hand, and stays drawn until it is laid.
-            return before, True
-        drawn, chance = drawn_as(survey, beside[0], used_up(square.tiles or (), self._sets))
-        if before and low_first(before.drawn.tile) == drawn.tile and drawn.values == drawn.tile:
-            return replace(before, frames=beside[0].halves.frames), True
-        return (
-            (Waiting.seen(drawn, survey, beside[0]), chance > 0.95)
-            if chance > 0.3
-            else (before, False)
-        )
-
     def _sighting(
         self, survey: Survey, seen: SeenSquare, change: Change | None, last: bool
     ) -> Sighting:
@@ -220,7 +201,9 @@ class SquareTracker:
         if change and self.position and len(square.cells) > len(self.position.cells):
             self._waiting = None
         beside = tiles_beside(survey, seen.frames) if len(known.pairs) < TURNS else []
-        waiting, clear = self._drawn(survey, square, beside)
+        waiting, clear = now_waiting(
+            self._waiting, survey, beside, used_up(known.tiles, self._sets)
+        )
         event, steps = (change.event, change.steps) if change else (unchanged(), ())
         if waiting and (clear or last):
             if not change and waiting.drawn != self._last_drawn:

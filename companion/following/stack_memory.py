@@ -12,14 +12,15 @@ from companion.vision.pyramid import Pyramid
 THICKNESS = 0.36
 """A tile's usual one, in halves."""
 _STILL, _LEAST_MARK, _MOST_MARK = 0.4, 0.04, 0.12
-_RECOGNISED, _BUMP = 0.75, 1.6
+_RECOGNISED, _BUMP = 0.65, 1.6
 _LEAST_RECOGNISED = 3
 
 
 def _marks(pyramid: Pyramid, frames: Array) -> Array:
     """The pips and edges of a tile's two halves, whatever the light and the noise."""
     middle = slice(fr.CROP // 5, -(fr.CROP // 5))
-    crops = np.log(pyramid.crops(frames).astype(np.float32) + 16)
+    crops = pyramid.crops(frames).astype(np.float32)
+    crops = np.log(crops + 0.1 * crops[:, middle, middle].mean() + 4)
     bands = [cv2.GaussianBlur(c, (0, 0), 1.8) - cv2.GaussianBlur(c, (0, 0), 5) for c in crops]
     return np.array(bands)[:, middle, middle]
 
@@ -60,7 +61,9 @@ class Top:
 
 
 def _way_to_match(top: Top, before: Array, now: Array) -> Array | None:
-    corners, reach = fr.corners(top.frames).reshape(-1, 2), _BUMP * fr.spans(top.frames).max()
+    # Little but the pips, since every stack has the same outline.
+    corners = fr.corners(fr.compose(top.frames, 0.75 * np.eye(2, 3))).reshape(-1, 2)
+    reach = _BUMP * fr.spans(top.frames).max()
     low, high = corners.min(0).clip(0).astype(int), corners.max(0).clip(0).astype(int)
     start, end = (low - reach).clip(0).astype(int), (high + reach).astype(int)
     pattern = before[low[1] : high[1], low[0] : high[0]]

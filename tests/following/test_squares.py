@@ -6,7 +6,7 @@ import pytest
 from companion.following import Follower
 from companion.rules import Drawn, Laid, Square, domingo
 from models.scenes import clutter
-from models.scenes.layouts import Tile
+from models.scenes.layouts import Die, Tile
 from tests.following.looks import settle
 from tests.reading.tables import camera_for, photo_of, square_pieces
 
@@ -95,3 +95,35 @@ def test_a_die_taken_off_a_blank_leaves_its_value(follower):
     bare = domingo.with_value(after(3), (1, 1), 0)
     assert settle(follower, photo_of(square_pieces(bare), CAMERA)).event.kind == "unchanged"
     assert follower.position.cells[1, 1] == 5
+
+
+def test_a_half_behind_its_own_die_has_the_pips_that_it_was_drawn_with():
+    cells = {(1, 0): 3, (0, 1): 6, (1, 1): 2}
+    laid = Square.from_cells(cells, [Laid((6, 0), ((0, 1), (1, 1)))])
+    pieces, drawn = square_pieces(laid), Tile(4.5 - 1j, 0.2, (0, 6))
+    camera, follower = camera_for([*pieces, drawn], tilt=54, size=(640, 360)), Follower("domingo")
+    for shown in (pieces[:1], [pieces[0], drawn], pieces):
+        settle(follower, photo_of(shown, camera))
+    assert follower.position.grid == laid.grid
+
+
+def test_a_drawn_tile_with_a_die_is_not_taken_for_the_square():
+    follower, drawn = Follower("domingo"), Tile(6 - 2j, 0.1, (4, 0))
+    show(follower, 1)
+    sighting = show(follower, 1, drawn, Die(drawn.half(1), 0.3, 3, on_tile=True))
+    assert (sighting.event.kind, sighting.steps) == ("drawn", ())
+    assert follower.position == replace(after(1), drawn=Drawn((0, 4), (3, 4)))
+
+
+def test_the_only_tile_can_be_taken_back():
+    follower = Follower("domingo")
+    show(follower, 1)
+    assert show(follower, 0).event.kind == "taken-back"
+    assert show(follower, 1).steps[-1].grid == after(1).grid
+
+
+def test_a_starting_die_may_be_rolled_again():
+    follower = Follower("domingo")
+    show(follower, 0)
+    again = Square.from_cells({(0, 0): 5}, [])
+    assert settle(follower, photo_of(square_pieces(again), CAMERA)).steps == (again,)
