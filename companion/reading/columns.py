@@ -241,7 +241,7 @@ def read_columns(photo: Photo, survey: Survey, game: str | None, rules: Rules) -
     broken = problems(position, rules)
     lanes = zip(seen.layout.lanes, seen.guesses[0].lanes, strict=True)
     frames = np.concatenate([slot.frames for lane, own in lanes for slot in lane.slots[: len(own)]])
-    advice = retake.advice(photo, survey, frames, retake.MOST_TILT_WITHOUT_DICE)
+    advice = retake.advice(photo, survey, frames)
     suspect = {place for problem in broken for place in problem.places}
     doubts = [*_doubts(seen, position, suspect), *map(Doubt, advice)]
     if seen.layout.stacked or any(problem.code == "tile-count" for problem in broken):

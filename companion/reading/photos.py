@@ -63,7 +63,7 @@ def view_advice(photo: Photo) -> tuple[str, ...]:
     survey = Survey(photo)
     pipped = survey.halves.chance_of(slice(2, 7)) * survey.half_chances > 0.97
     frames = survey.halves.frames[pipped]
-    advice = retake.advice(photo, survey, frames, retake.MOST_TILT_WITHOUT_DICE)
+    advice = retake.advice(photo, survey, frames)
     if not len(frames):
         advice.append(say("Lay a few tiles face up in view, so that the camera can be judged."))
     return tuple(advice)

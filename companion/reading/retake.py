@@ -9,9 +9,8 @@ from companion.vision.survey import Survey
 
 DARK, BLACK = 45, 14
 LEAST_PIXELS = 16
-MOST_TILT = 48
-MOST_TILT_WITHOUT_DICE = 57
-"""Nothing stands up to hide a solitaire's tiles."""
+MOST_TILT, MOST_TILT_BEHIND_DICE = 57, 37
+"""The second is for a square in which a die on a tile stands in front of another cell."""
 LEAST_SHARPNESS = 0.42
 MOST_GLARE = 0.15
 

@@ -9,7 +9,7 @@ import numpy as np
 from companion.reading import retake
 from companion.reading.doubts import THRESHOLDS, contested
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
-from companion.reading.square_evidence import EMPTY, ON_BLANK, Evidence, value_of
+from companion.reading.square_evidence import ALONE, EMPTY, ON_BLANK, Evidence, value_of
 from companion.reading.square_finding import SeenSquare, drawn_as, tiles_beside
 from companion.reading.square_search import TILE_TWICE
 from companion.rules import (
@@ -125,6 +125,15 @@ def _may_go_on_unseen(survey: Survey, seen: SeenSquare) -> bool:
     return bool(((middles < 0) | (middles > 1)).any())
 
 
+def _dice_in_the_way(seen: SeenSquare) -> bool:
+    """Whether a die on a tile has a filled cell behind it."""
+    frames, states = seen.frames, np.array(list(seen.best.states.values()))
+    raised = frames[(states > ON_BLANK) & (states <= ALONE)]
+    away = fr.upwards(frames) / (np.linalg.norm(fr.upwards(frames)) + 1e-9)
+    behind = raised[:, :, 2] + away * fr.spans(raised).min(1, keepdims=True)
+    return bool((np.abs(fr.within(frames, behind)).max(-1) < 0.5).any())
+
+
 def read_square(
     photo: Photo, survey: Survey, found: list[SeenSquare], rules: Rules, sets: int
 ) -> Reading:
@@ -133,7 +142,8 @@ def read_square(
     reading = _with_drawn(survey, seen, square)
     assert isinstance(reading.position, Square)
     broken = problems(reading.position, rules)
-    advice = retake.advice(photo, survey, seen.frames)
+    most_tilt = retake.MOST_TILT_BEHIND_DICE if _dice_in_the_way(seen) else retake.MOST_TILT
+    advice = retake.advice(photo, survey, seen.frames, most_tilt)
     if _may_go_on_unseen(survey, seen) and retake.cut_off() not in advice:
         advice.append(retake.cut_off())
     doubts = [*_cell_doubts(seen, broken, sets), *reading.doubts, *map(Doubt, advice)]

@@ -134,3 +134,11 @@ def test_a_larger_set_is_refused(work):
     with pytest.raises(CompanionError) as raised:
         work(photo_of(pieces, stage=plain_stage(highest=9), fill=0.6))
     assert raised.value.code == "not-double-six"
+
+
+@pytest.mark.parametrize(("turn", "advised"), [(0, True), (180, False)])
+def test_a_slant_is_too_low_sooner_where_a_die_stands_in_front_of_a_cell(turn, advised):
+    tiles = [Laid((5, 0), ((0, 1), (1, 1))), Laid((3, 4), ((0, 2), (0, 3)))]
+    square = Square.from_cells({(0, 0): 3, (0, 1): 5, (1, 1): 2, (0, 2): 3, (0, 3): 4}, tiles)
+    reading = read(photo_of(square_pieces(square), tilt=44, turn=turn, fill=0.6), "domingo")
+    assert any("slanted" in line for line in reading.retake) == advised
