@@ -5,6 +5,7 @@ from companion.following.sightings import Event, Sighting
 from companion.following.tracker import unchanged, unclear
 from companion.reading.results import Choice, Question
 from companion.rules import FACE_DOWN, Columns, Move, say
+from companion.rules.messages import joined
 
 
 def _move_message(position: Columns, move: Move) -> str:
@@ -57,7 +58,9 @@ def which_move(before: Columns, close: list[Story]) -> Sighting:
     known = {entry for column in before.columns for entry in column}
 
     def label(story: Story) -> str:
-        move, new = event_of(story).message, {c[-1] for c in story.end.columns if c} - known
+        each = map(_move_message, story.positions, story.moves)
+        move = joined(each) or event_of(story).message
+        new = {column[-1] for column in story.end.columns if column} - known
         return say("{move} The {tile} was turned up.", move=move, tile=min(new)) if new else move
 
     choices = tuple(Choice(label(story), story.end) for story in close if not story.objection)

@@ -48,6 +48,10 @@ class ColumnFit:
         """The layout, once it is known which position it shows."""
         return self.layout
 
+    def unconfirmed(self, position: Columns) -> set[int]:
+        """The columns that are taken to be as before, though they no longer look it."""
+        return set()
+
     def slot(self, lane: int, column: tuple[str, ...], depth: int) -> int | None:
         """Which of a lane's slots shows this tile of a column, if any does."""
         if self.layout.stacked:

@@ -150,8 +150,10 @@ class ColumnsTracker:
             self._history[-1] = story.end
         else:
             self._history[-1:] = story.positions
-        layout = fitter.layout_for(story.end)
-        return Sighting(event, self._reading(survey, layout, story.fit.numbers), steps)
+        reading = self._reading(survey, fitter.layout_for(story.end), story.fit.numbers)
+        if self._stacks:
+            self._stacks = self._stacks.without_looks_of(fitter.unconfirmed(story.end))
+        return Sighting(event, reading, steps)
 
     def _reading(self, survey: Survey, layout: Layout, numbers: tuple[int, ...]) -> Reading:
         position, self._layout = self._history[-1], layout

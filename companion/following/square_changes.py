@@ -18,6 +18,7 @@ from companion.rules import (
     say,
     tile_name,
 )
+from companion.rules.messages import joined
 
 _MOST_ORDERS = 720
 
@@ -79,7 +80,7 @@ def change_between(before: Guess, now: Guess, rules: Rules, sets: int) -> Change
         )
         if (broken := next((each for each in reasons if each[1]), None)) is None:
             steps = [_square(now, [*kept, *order[: k + 1]], loose, sets) for k in range(len(order))]
-            message = say("The {tile} was laid.", tile=", ".join(map(_name, order)))
+            message = joined(say("The {tile} was laid.", tile=_name(new)) for new in order)
             return Change(Event("moved", message), (*[base] * bool(gone), *steps))
         objection = objection or broken
     assert objection is not None

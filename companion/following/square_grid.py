@@ -81,6 +81,11 @@ def _agreement(memory: SquareMemory, evidence: Mapping[Cell, Evidence]) -> float
     return float(np.average(marks, weights=weights))
 
 
+def _shows_die(memory: SquareMemory, grid: Grid) -> bool:
+    states = memory.known.states.items()
+    return any(state > ALONE and grid[1][cell].costs[state] < _AGREES for cell, state in states)
+
+
 def flat_halves(survey: Survey) -> Array:
     """Which halves are face up, and are no die's top."""
     tops = survey.dice[0]
@@ -100,6 +105,9 @@ def grid_of(memory: SquareMemory, survey: Survey) -> Grid | None:
         if _agreement(memory, found[0][1]) > _UNMOVED:
             return found[0]
     found += [read_grid(memory, survey, lattice) for lattice in _searched(memory, survey)]
+    if memory.plane is not None and _shows_die(memory, found[0]):
+        # Then it is a tile that has moved, and not the camera.
+        found = [grid for grid in found if _shows_die(memory, grid)]
     best = max(found, key=lambda grid: _agreement(memory, grid[1]), default=None)
     return best if best and _agreement(memory, best[1]) > _RECOGNISED else None
 

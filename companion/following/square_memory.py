@@ -16,7 +16,7 @@ from companion.reading.square_evidence import (
     pips_of,
 )
 from companion.reading.square_search import Guess
-from companion.rules import Cell, Drawn, Square
+from companion.rules import Cell, Drawn, Placement, Square
 from companion.rules.tilings import possible_squares
 from companion.vision import classes
 from companion.vision.frames import Array
@@ -24,7 +24,7 @@ from companion.vision.lattice import HALF_SIDE
 from companion.vision.plane import Plane
 
 _MOST_TRUST, _LEAST_TRUST, _GONE, _REPAIRED = 13.0, 4.0, 3.0, 4.0
-_SEEN_DRAWN, _DIE_TURNED = 20.0, 8.0
+_SEEN_DRAWN, _DIE_TURNED, _TURNED_ROUND, _SWAPPED = 20.0, 8.0, 6.0, 11.0
 _PIPS = np.array([pips_of(state) for state in range(STATES)])
 
 
@@ -64,15 +64,8 @@ class SquareMemory:
         down, right = shifts.most_common(1)[0][0]
         return replace(told, plane=self.plane.moved(origin=(right, down)))
 
-    def with_prior(self, cell: Cell, seen: Evidence) -> Evidence:
-        if (state := self.known.states.get(cell)) is None:
-            return seen
-        costs, partners = seen.costs.copy(), seen.partners.copy()
-        # A die may be taken off to be rolled again, and its value stays with the cell.
-        if state > ON_BLANK:
-            costs[state] = min(costs[state], costs[EMPTY if state > ALONE else 0])
-        if cell in self.told:
-            costs[state] = costs[:EMPTY].min() if state <= ALONE else 0
+    def _prior(self, cell: Cell) -> Array:
+        state = self.known.states[cell]
         trust = self.trust.get(cell, np.full(STATES, _MOST_TRUST)).clip(_LEAST_TRUST, _MOST_TRUST)
         if cell in self.vouched:
             trust[pips_of(state) != _PIPS] = _SEEN_DRAWN
@@ -82,12 +75,31 @@ class SquareMemory:
         trust[state], trust[EMPTY] = 0, _GONE
         if state == 0:
             trust[ON_BLANK + 1 : ALONE + 1] = 0
+        return np.asarray(trust)
+
+    def refund(self, at: Placement, first: int, second: int) -> float:
+        """A known tile that is turned round, or swapped for another, changes both cells at once."""
+        was = tuple(self.known.states[cell] for cell in at)
+        if pips_of(first) == pips_of(was[0]) or pips_of(second) == pips_of(was[1]):
+            return 0
+        cost = _TURNED_ROUND if (second, first) == was else _SWAPPED
+        return min(0, cost - self._prior(at[0])[first] - self._prior(at[1])[second])
+
+    def with_prior(self, cell: Cell, seen: Evidence) -> Evidence:
+        if (state := self.known.states.get(cell)) is None:
+            return seen
+        costs, partners = seen.costs.copy(), seen.partners.copy()
+        # A die may be taken off to be rolled again, and its value stays with the cell.
+        if state > ON_BLANK:
+            costs[state] = min(costs[state], costs[EMPTY if state > ALONE else 0])
+        if cell in self.told:
+            costs[state] = costs[:EMPTY].min() if state <= ALONE else 0
         for pair in self.known.pairs:
             if cell in pair:
                 row, column = np.subtract(pair[pair.index(cell) - 1], cell).tolist()
                 partners += _REPAIRED
                 partners[classes.SIDES.index((column, row))] = 0
-        return replace(seen, costs=costs + trust, partners=partners)
+        return replace(seen, costs=costs + self._prior(cell), partners=partners)
 
     def learn(
         self, guess: Guess, evidence: Mapping[Cell, Evidence], plane: Plane, drawn: Drawn | None
@@ -102,6 +114,8 @@ class SquareMemory:
             before = self.trust.get(cell, np.zeros(STATES)) if same else np.zeros(STATES)
             costs = evidence[cell].costs
             trust[cell] = np.maximum(before, costs - costs[state])
+        # Once the picture agrees with what the player told, it may be believed again.
+        self.told -= {c for c, state in guess.states.items() if evidence[c].costs[state] < 0.3}
         self.vouched = (self.vouched | vouched) & frozenset(guess.states)
         pairs = dict.fromkeys([*(p for p in self.known.pairs if p in guess.pairs), *guess.pairs])
         self.known, self.trust, self.plane = replace(guess, pairs=tuple(pairs)), trust, plane

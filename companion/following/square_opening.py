@@ -1,4 +1,4 @@
-"""Where the grid may lie while the starting die alone is known, which does not show its lines."""
+"""A game's first turn: which die starts it, and where the grid lies, which a die does not show."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,16 @@ import numpy as np
 
 from companion.following.square_grid import Grid, flat_halves, read_grid
 from companion.following.square_memory import SquareMemory
-from companion.reading.square_evidence import value_of
-from companion.reading.square_finding import DIE_SIDE, cells_around, covered_halves
+from companion.reading.square_evidence import ALONE, value_of
+from companion.reading.square_finding import (
+    DIE_SIDE,
+    SeenSquare,
+    cells_around,
+    covered_halves,
+    find_squares,
+    lone_dice,
+)
+from companion.rules.tilings import fits_square
 from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.frames import Array
@@ -16,7 +24,7 @@ from companion.vision.reader import Cells
 from companion.vision.survey import Survey
 
 _MOVED, _UNFOUND, _ANOTHER_VALUE = 1.0, 2.0, 4.0
-_OFF_CELL, _MOST_GRIDS = 0.75, 4
+_OFF_CELL, _MOST_GRIDS, _NO_STOCK = 0.75, 4, 4
 
 
 def _starting_dice(memory: SquareMemory, survey: Survey) -> Iterator[tuple[float, Array]]:
@@ -45,6 +53,37 @@ def _halves_against(survey: Survey, top: Array) -> Cells:
     cells = survey.reader.cells(frames)
     chances = cells.is_half - cells.chance_of(classes.BACK)
     return cells[[int(chances.argmax())] * bool(chances.max() > 0.8)]
+
+
+def starting_squares(survey: Survey, sets: int) -> list[SeenSquare]:
+    """A few tiles with no die among them are the stock, and so are more if a die stands alone."""
+    found = find_squares(survey, sets)
+    if not found or found[0].best.has_die:
+        return found
+    is_square = len(found[0].best.pairs) >= _NO_STOCK and fits_square(found[0].best.states)
+    return lone_dice(survey) or (found if is_square else [])
+
+
+def square_elsewhere(survey: Survey, sets: int, spare_dice: Array) -> SeenSquare | None:
+    """Tiles against another die than was taken for the starting one.
+
+    One tile is enough only at a die that was there at the start: dice are rolled by the drawn tile.
+    """
+    if survey.face_up.sum() < 2 or not (found := find_squares(survey, sets)):
+        return None
+    best, evidence = found[0].best, found[0].evidence
+    die = np.array([evidence[c].frame for c, s in best.states.items() if s > ALONE][:1])
+    if not (len(die) and best.pairs and fits_square(best.states)):
+        return None
+    was_there = (np.abs(fr.within(die, spare_dice)).max(-1) < 0.6).any()
+    return found[0] if len(best.pairs) > (not was_there) else None
+
+
+def stands_alone(survey: Survey, state: int) -> bool:
+    """Whether such a die is in view with no face-up tile near it."""
+    halves = survey.halves.centres[flat_halves(survey)]
+    dice = (die for die in lone_dice(survey) if die.best.states[0, 0] == state)
+    return any((np.abs(fr.within(die.frames, halves)).max(-1) > 2).all() for die in dice)
 
 
 def opening_grids(memory: SquareMemory, survey: Survey) -> Iterator[tuple[float, Grid]]:

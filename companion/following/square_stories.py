@@ -14,6 +14,7 @@ from companion.reading.square_evidence import ALONE, Evidence
 from companion.reading.square_search import Guess, guesses
 from companion.reading.squares import corner_of
 from companion.rules import Cell, Placement, Rules, Square, say
+from companion.rules.messages import joined
 
 _NEW_TILE, _THE_DRAWN_TILE = 2.0, -3.0
 _ILLEGAL, _TWO_THINGS_AT_ONCE, _LOST_DIE = 3.0, 3.0, 6.0
@@ -54,7 +55,7 @@ def stories(
 
     def favour(at: Placement, first: int, second: int) -> float:
         if at in known.pairs:
-            return 0
+            return memory.refund(at, first, second)
         return _THE_DRAWN_TILE + float(waiting.costs[first, second]) if waiting else _NEW_TILE
 
     weighed = {cell: memory.with_prior(cell, seen) for cell, seen in evidence.items()}
@@ -91,6 +92,6 @@ def question_about(square: Square, found: Sequence[Guess]) -> Question | None:
     places = (
         say("row {row}, column {column}", row=r - top + 1, column=c - left + 1) for r, c in cells
     )
-    message = say("This is hard to see: {places}. What lies there?", places="; ".join(places))
+    message = say("This is hard to see: {places}. What lies there?", places=joined(places, "; "))
     asked = tuple(Choice(*each) for each in choices.items())
     return Question("which-value", message, asked[:_MOST_CHOICES])

@@ -6,18 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from companion.following.sightings import Event, Sighting
-from companion.following.square_changes import Change
+from companion.following.square_changes import Change, change_between
 from companion.following.square_drawn import Waiting, now_waiting
 from companion.following.square_grid import Grid, grid_of, read_grid
 from companion.following.square_memory import SquareMemory
-from companion.following.square_opening import opening_grids
+from companion.following.square_opening import (
+    opening_grids,
+    square_elsewhere,
+    stands_alone,
+    starting_squares,
+)
 from companion.following.square_stories import Story, loses_die, margin, question_about, stories
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
 from companion.reading.results import Question, Reading
-from companion.reading.square_evidence import EMPTY, Evidence
+from companion.reading.square_evidence import ALONE, EMPTY, Evidence
 from companion.reading.square_finding import (
     SeenSquare,
-    find_squares,
     lone_dice,
     tiles_beside,
 )
@@ -56,6 +60,7 @@ class SquareTracker:
         self._pool: list[Mapping[Cell, Evidence]] = []
         self._waiting: Waiting | None = None
         self._opening: Lattice | None = None
+        self._spare_dice: Array = np.zeros((0, 2))
 
     @property
     def is_crowded(self) -> bool:
@@ -87,12 +92,30 @@ class SquareTracker:
         if self._memory.known.pairs:
             if grid := grid_of(self._memory, survey):
                 return self._judge_on(grid, survey, last)
-            return hand_in_view() if survey.finds.shows_hand else unclear(last)
+            return hand_in_view() if survey.finds.shows_hand else self._judge_lost(survey, last)
         if len(self._memory.known.states) != 1:
             return self._start(survey, last)
         if grid := self._first_grid(survey):
             return self._judge_on(grid, survey, last)
+        if seen := square_elsewhere(survey, self._sets, self._spare_dice):
+            if _is_close(seen) and not last:
+                return unclear(last)
+            event = Event("moved", say("Some moves were missed. The game goes on from the table."))
+            return self._asking(self._taken_afresh(survey, seen, event, last), seen.guesses)
         return self._judge_die(survey, last)
+
+    def _judge_lost(self, survey: Survey, last: bool) -> Sighting:
+        """With the only tile taken back and the die moved, there is no grid left to find."""
+        known = self._memory.known
+        die = Guess(0, {cell: state for cell, state in known.states.items() if state > ALONE}, ())
+        if not (last and len(known.pairs) == 1 and die.states):
+            return unclear(last)
+        change = change_between(known, die, self._rules, self._sets)
+        if change is None or not stands_alone(survey, *die.states.values()):
+            return unclear(last)
+        self._memory = SquareMemory(die)
+        sighting = self._judge_die(survey, last)
+        return replace(sighting, event=change.event, steps=change.steps)
 
     def _stories(self, evidence: Mapping[Cell, Evidence], survey: Survey) -> list[Story]:
         waiting = self._waiting
@@ -144,14 +167,14 @@ class SquareTracker:
         return {c: replace(evidence[c], costs=means[c]) for c in evidence}
 
     def _start(self, survey: Survey, last: bool) -> Sighting:
-        found = find_squares(survey, self._sets)
-        if not found or not (found[0].best.has_die or len(found[0].best.pairs) > 1):
+        if not (found := starting_squares(survey, self._sets)):
             message = say("Roll a die and put it on the table in view, to start the square.")
             return Sighting(Event("waiting", message), settled=last)
         seen = found[0]
         if not last and _is_close(seen):
             return unclear(last)
         sighting = self._taken_afresh(survey, seen, started(), last)
+        self._spare_dice = np.array([d.frames[0, :, 2] for d in found[1:]]).reshape(-1, 2)
         starts = dict.fromkeys(self._square(each.best) for each in found)
         if len(starts) > 1:
             return replace(sighting, questions=(die_question(list(starts)),))
@@ -171,6 +194,8 @@ class SquareTracker:
 
         seen = min(found, key=unlikeness)
         costs = seen.evidence[0, 0].costs
+        if costs[state] < 0.3:
+            memory.told = frozenset()
         if memory.told or costs[state] < costs.min() + CLEAR:
             memory.plane = seen.plane.moved(origin=(-cell[1], -cell[0]))
             same = SeenSquare(memory.plane, {cell: seen.evidence[0, 0]}, [memory.known])

@@ -101,6 +101,14 @@ class StackFit(ColumnFit):
         )
         return replace(self.layout, lanes=tuple(lanes))
 
+    def unconfirmed(self, position: Columns) -> set[int]:
+        return {
+            k
+            for k, (view, column) in enumerate(zip(self.views, position.columns, strict=True))
+            if column and column == view.top.column and not view.untouched
+            if view.slot.cost(column[-1], True) > _GUESSWORK
+        }
+
     def _turned_up(self, lane: int, slot: int) -> list[tuple[float, str]]:
         """A tile that cannot be made out stays unknown until it can."""
         found = super()._turned_up(lane, slot)

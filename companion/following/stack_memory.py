@@ -48,8 +48,9 @@ class Top:
         return frames
 
     def expected(self, column: tuple[str, ...]) -> "Top":
-        if column == self.column:
-            return self
+        """With the height unchanged, the player has only put a tile's name right."""
+        if len(column) == len(self.column):
+            return replace(self, column=column)
         levels = max(len(column), 1) - max(len(self.column), 1)
         return Top(column, self.moved(levels * self.step))
 

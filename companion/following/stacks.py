@@ -1,7 +1,7 @@
 """Seven stacks, held on to from view to view."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -50,6 +50,13 @@ class Stacks:
             for k, column in enumerate(position.columns)
         ]
         return cls(every, layout, _grey(survey))
+
+    def without_looks_of(self, numbers: set[int]) -> "Stacks":
+        """Or a tile that is in the player's hand would be remembered as the bare table."""
+        tops = [
+            replace(top, marks=None) if k in numbers else top for k, top in enumerate(self.tops)
+        ]
+        return replace(self, tops=tops)
 
     def fitter(self, survey: Survey, position: Columns) -> StackFit | None:
         """None if the view is too unlike the last one."""

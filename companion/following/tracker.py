@@ -49,7 +49,7 @@ def hand_in_view() -> Sighting:
 
 def unclear(last: bool) -> Sighting:
     message = say(
-        "The table is hard to make out. Lay the pieces straight and in full view, or correct the "
-        "game on the page."
+        "The table is hard to make out. Lay the pieces straight and in full view, or on the page "
+        "correct the game or read the table afresh."
     )
     return Sighting(Event("unclear", message), settled=last)

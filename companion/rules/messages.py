@@ -1,5 +1,6 @@
 """Sentences for players, kept translatable without the rules knowing of any language."""
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 
@@ -25,3 +26,13 @@ def say(template: str, /, **values: object) -> Message:
     'Roll a die for row 2.'
     """
     return Message(template, values)
+
+
+def joined(messages: Iterable[str], between: str = " ") -> Message:
+    """Several messages as one, each of which can still be translated.
+
+    >>> joined([say("One."), say("Two.")])
+    'One. Two.'
+    """
+    values: dict[str, object] = {f"part{k}": message for k, message in enumerate(messages)}
+    return Message(between.join(f"{{{name}}}" for name in values), values)

@@ -127,3 +127,38 @@ def test_a_starting_die_may_be_rolled_again():
     show(follower, 0)
     again = Square.from_cells({(0, 0): 5}, [])
     assert settle(follower, photo_of(square_pieces(again), CAMERA)).steps == (again,)
+
+
+def test_a_tile_turned_round_where_it_lies_is_read_again(follower):
+    turned = [TILES[0], Laid((6, 2), TILES[1].at), TILES[2]]
+    square = Square.from_cells(after(3).cells | {(1, 0): 6, (2, 0): 2}, turned)
+    settle(follower, photo_of(square_pieces(square), CAMERA))
+    assert follower.position.grid == square.grid
+
+
+def test_the_first_tile_may_be_moved_round_the_die():
+    follower = Follower("domingo")
+    show(follower, 1)
+    moved = Square.from_cells({(0, 0): 3, (1, 0): 4, (1, 1): 4}, [Laid((4, 4), ((1, 0), (1, 1)))])
+    settle(follower, photo_of(square_pieces(moved), CAMERA))
+    assert follower.position.grid == moved.grid
+
+
+def test_the_die_that_tiles_are_laid_against_is_the_starting_one():
+    follower, spare = Follower("domingo"), Die(4 - 2j, 0.2, 3)
+    for count in range(3):
+        show(follower, count, spare)
+    assert follower.position.grid == after(2).grid
+
+
+def test_face_up_stock_does_not_start_the_square():
+    follower = Follower("domingo")
+    show(follower, 0, Tile(5 - 1j, 0, (1, 2)), Tile(5 - 2.05j, 0, (3, 5)))
+    assert follower.position.grid == after(0).grid
+
+
+def test_a_told_value_follows_its_die_again_once_the_picture_has_agreed():
+    follower = Follower("domingo", position=after(3))
+    show(follower, 3)
+    settle(follower, photo_of(square_pieces(domingo.with_value(after(3), (1, 1), 2)), CAMERA))
+    assert follower.position.cells[1, 1] == 2

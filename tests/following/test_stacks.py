@@ -50,3 +50,31 @@ def test_a_move_made_as_the_camera_is_bumped_is_caught_in_a_low_view():
     settle(follower, Photo.from_array(picture(DEAL.position, low)))
     bumped = replace(low, turn=4, target=(low.target[0] + 0.6, low.target[1]))
     assert settle(follower, Photo.from_array(picture(AFTER, bumped))).steps == (AFTER,)
+
+
+def started():
+    follower = Follower("jubilee")
+    show(follower, DEAL.position)
+    return follower
+
+
+def show(follower, position):
+    return settle(follower, Photo.from_array(picture(position, camera(30))))
+
+
+def with_column(position, number, column):
+    columns = position.columns
+    return replace(position, columns=(*columns[:number], column, *columns[number + 1 :]))
+
+
+def test_a_lone_tile_may_be_held_out_of_view_before_it_is_laid():
+    follower = started()
+    assert len(DEAL.position.columns[MOVE.source]) == 1
+    assert show(follower, with_column(DEAL.position, MOVE.source, ())).steps == ()
+    assert show(follower, AFTER).steps == (AFTER,)
+
+
+def test_a_top_that_the_player_renamed_keeps_its_name():
+    follower, renamed = started(), ("#", "#", "#", "2-4")
+    follower.adopt(with_column(DEAL.position, 3, renamed))
+    assert show(follower, AFTER).steps == (with_column(AFTER, 3, renamed),)
