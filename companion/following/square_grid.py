@@ -9,12 +9,13 @@ import numpy as np
 from companion.following.square_memory import SquareMemory
 from companion.reading.square_evidence import (
     ALONE,
+    DIE_SIDE,
     ON_BLANK,
     Evidence,
     evidence_of,
     square_evidence,
 )
-from companion.reading.square_finding import DIE_SIDE, promising_lattices
+from companion.reading.square_finding import promising_lattices
 from companion.rules import Cell
 from companion.vision import classes
 from companion.vision import frames as fr

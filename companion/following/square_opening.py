@@ -6,9 +6,8 @@ import numpy as np
 
 from companion.following.square_grid import Grid, flat_halves, read_grid
 from companion.following.square_memory import SquareMemory
-from companion.reading.square_evidence import ALONE, value_of
+from companion.reading.square_evidence import ALONE, DIE_SIDE, value_of
 from companion.reading.square_finding import (
-    DIE_SIDE,
     SeenSquare,
     cells_around,
     covered_halves,

@@ -19,6 +19,16 @@ ON_BLANK, ALONE, EMPTY = 6, 12, 19
 STATES = 20
 _FLOOR = 2e-5
 _DIE_REACH, _NEAT = 0.42, 0.14
+DIE_SIDE, _SUNK = 0.7, 0.35
+"""In cells: a die's usual side, and how far below the tiles' faces the table is."""
+_TOPS = np.array(
+    [
+        [[DIE_SIDE * c, -DIE_SIDE * s, 0], [DIE_SIDE * s, DIE_SIDE * c, 0], [0, 0, 1]]
+        for c, s in zip(
+            np.cos(np.radians([0, 30, 60])), np.sin(np.radians([0, 30, 60])), strict=True
+        )
+    ]
+)
 _OUT_OF_SIGHT = np.append(np.full(EMPTY, 0.002), 1)
 
 
@@ -66,9 +76,24 @@ def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array, Array]:
     return found, faces, behind
 
 
+def _top_over(survey: Survey, cell: Array, height: float) -> tuple[float, Array] | None:
+    """A die's top that the finder missed, as on a tile of its own colour: its chance and faces."""
+    frames = cell @ _TOPS
+    frames[:, :, 2] += height * fr.upwards(cell[None])
+    tops = survey.reader.tops(frames)
+    if not (seen := tops.is_die > 0.8).any():
+        return None
+    return float(tops.is_die[seen].mean()), normalised(tops.faces[seen, 1:].mean(0))
+
+
 def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
     kinds = np.exp(cells.kinds)
     found, faces, behind = _dice_over(survey, cells)
+    holds_die = kinds[:, classes.COVERED] + kinds[:, classes.LONE_DIE]
+    for k in np.flatnonzero((holds_die > 0.6) & (found < 0.8) & (behind < 0.5)):
+        height = DIE_SIDE - _SUNK * kinds[k, classes.LONE_DIE]
+        if top := _top_over(survey, cells.frames[k], height):
+            found[k], faces[k] = top
     # Pips seen in a cell that lies behind a die may be the die's own.
     pips = kinds[:, :7].sum(1, keepdims=True) * behind[:, None]
     kinds[:, :7] += 0.01 * pips

@@ -10,6 +10,7 @@ import numpy as np
 from companion.reading.pieces import likely_tiles
 from companion.reading.square_evidence import (
     ALONE,
+    DIE_SIDE,
     EMPTY,
     STATES,
     Evidence,
@@ -31,8 +32,6 @@ from companion.vision.reader import Cells, normalised
 from companion.vision.survey import Survey
 
 _MOST_LATTICES = 4
-DIE_SIDE = 0.7
-"""A die's usual side, in cells."""
 _TURNS = np.radians([0, 22, 45, 68])
 
 

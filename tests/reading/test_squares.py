@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 from companion.reading import read, see
+from companion.reading.square_evidence import evidence_of
 from companion.rules import CompanionError, Drawn, Laid, Square
+from companion.vision import classes
 from companion.vision.photo import Photo
+from companion.vision.survey import Survey
 from models.scenes.layouts import Die, Tile
 from models.scenes.trials import random_square, same_position
 from tests.reading.tables import (
@@ -142,3 +145,14 @@ def test_a_slant_is_too_low_sooner_where_a_die_stands_in_front_of_a_cell(turn, a
     square = Square.from_cells({(0, 0): 3, (0, 1): 5, (1, 1): 2, (0, 2): 3, (0, 3): 4}, tiles)
     reading = read(photo_of(square_pieces(square), tilt=44, turn=turn, fill=0.6), "domingo")
     assert any("slanted" in line for line in reading.retake) == advised
+
+
+def test_a_die_that_the_finder_missed_is_read_from_its_cell():
+    survey = Survey(photo_of(square_pieces(FULL), tilt=15))
+    covered = survey.halves[survey.halves.chance_of(classes.COVERED) > 0.9]
+    with_finder = [int(seen.costs.argmin()) for seen in evidence_of(survey, covered)]
+    survey.dice = tuple(part[:0] for part in survey.dice)
+    without = evidence_of(survey, covered)
+    assert with_finder
+    assert [int(seen.costs.argmin()) for seen in without] == with_finder
+    assert min(seen.die_found for seen in without) > 0.8
