@@ -1,5 +1,6 @@
 """How well any solitaire position explains the lanes in one picture."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -19,6 +20,7 @@ _KNOWN_BLANK = 0.7
 _TOWERING, _BEHIND_A_STACK = 5, 2.5
 """A neighbour so many tiles higher may hide a stack's top, at this cost."""
 _FAR_NUMBERING = 10.0
+_PLAIN = 2.5
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,31 @@ class ColumnFit:
             return 0 if depth == len(column) - 1 else None
         slot = depth + self._lane_misfit(lane, column)[1]
         return slot if slot < len(self.layout.lanes[lane].slots) else None
+
+    def frames_of(self, lane: int, column: tuple[str, ...]) -> dict[int, Array]:
+        """Where a column's face-up tiles are, by depth. Of an empty one, where it begins."""
+        slots = self.layout.lanes[lane].slots
+        faces = (depth for depth, entry in enumerate(column) if entry != FACE_DOWN)
+        shown = {depth: self.slot(lane, column, depth) for depth in faces}
+        return {d: slots[n].frames for d, n in shown.items() if n is not None} or {
+            0: slots[0].frames
+        }
+
+    def tiles_in_view(self, position: Columns, fit: Fit) -> Iterator[tuple[int, int, Slot]]:
+        """The column, depth and slot of each tile that has one."""
+        for lane, k in enumerate(fit.numbers):
+            for depth in range(len(position.columns[k])):
+                if (n := self.slot(lane, position.columns[k], depth)) is not None and n >= 0:
+                    yield k, depth, self.layout.lanes[lane].slots[n]
+
+    def plainly_shows(self, before: Columns, after: Columns, fit: Fit) -> bool:
+        """Whether each tile that has become free is read there, and not merely not ruled out."""
+        slots = {(k, depth): slot for k, depth, slot in self.tiles_in_view(after, fit)}
+        return max(fit.misfits) < _PLAIN and all(
+            (slot := slots.get((k, len(new) - 1))) and slot.cost(new[-1], self._either_way) < _PLAIN
+            for k, (old, new) in enumerate(zip(before.columns, after.columns, strict=True))
+            if new and new != old
+        )
 
     def _turned_up(self, lane: int, slot: int) -> list[tuple[float, str]]:
         """What a tile not seen before may be, the likeliest first: it may still be face down."""

@@ -147,15 +147,12 @@ def misread(story: Story, fitter: ColumnFit) -> dict[str, str]:
     A stack's new top could also have come by unseen moves, so there only one half may differ.
     """
     stacked, either_way, names = fitter.layout.stacked, story.end.game != "patience", {}
-    for lane, k in enumerate(story.fit.numbers):
-        column = story.end.columns[k]
-        for depth, entry in enumerate(column):
-            if (old := tile_of(entry)) and (n := fitter.slot(lane, column, depth)) is not None:
-                slot = fitter.layout.lanes[lane].slots[n]
-                new = divmod(int(slot.faces.argmin()), 7)
-                clear = slot.faces[new] < 0.1 and slot.cost(entry, either_way) > _MISREAD
-                if clear and (not stacked or set(old) & set(new)):
-                    names[entry] = tile_name(low_first(new) if either_way else new)
+    for k, depth, slot in fitter.tiles_in_view(story.end, story.fit):
+        if old := tile_of(entry := story.end.columns[k][depth]):
+            new = divmod(int(slot.faces.argmin()), 7)
+            clear = slot.faces[new] < 0.1 and slot.cost(entry, either_way) > _MISREAD
+            if clear and (not stacked or set(old) & set(new)):
+                names[entry] = tile_name(low_first(new) if either_way else new)
     return names if len(names) <= (not story.moves if stacked else 3) else {}
 
 

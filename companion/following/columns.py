@@ -8,6 +8,7 @@ import numpy as np
 from companion.following.column_events import event_of, face_down, waiting_for_turn_up, which_move
 from companion.following.column_fit import ColumnFit
 from companion.following.column_stories import Story, misread, renamed, stories
+from companion.following.flats import Flats
 from companion.following.sightings import Event, Sighting
 from companion.following.stacks import Stacks
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
@@ -43,6 +44,8 @@ _MARGIN = 4.5
 _NOT_TOLD = 9.0
 """How far behind the best a story is taken to be in a frame that did not put it forward."""
 
+_Telling = tuple[list[Story], ColumnFit]
+
 
 class ColumnsTracker:
     def __init__(self, game: str, rules: Rules, side: str | None) -> None:
@@ -52,7 +55,8 @@ class ColumnsTracker:
         self._layout: Layout | None = None
         self._spots: Array = EVEN_SPOTS
         self._pool: list[dict[Columns, float]] = []
-        self._stacks: Stacks | None = None
+        self._held: Stacks | Flats | None = None
+        self._hand_was_there = False
 
     @property
     def position(self) -> Columns | None:
@@ -77,12 +81,10 @@ class ColumnsTracker:
     def judge(self, survey: Survey, last: bool) -> Sighting:
         if self.position is None:
             return self._start(survey, last)
-        fitters = list(self._fitters(survey, self.position))
-        if not fitters:
+        if not (tellings := self._tellings(survey, self._history)):
             return unclear(last)
-        tellings = [(stories(self._history, fitter, self._rules), fitter) for fitter in fitters]
-        told, fitter = min(tellings, key=lambda telling: telling[0][0].cost)
-        if any(slot.hand > 0.5 for lane in fitter.layout.lanes for slot in lane.slots):
+        told, fitter = tellings[0]
+        if self._is_half_way(survey, told[0], fitter):
             return hand_in_view()
         best, *rivals = self._pooled(told)
         if not self._explains(best):
@@ -104,14 +106,35 @@ class ColumnsTracker:
             return Sighting(event_of(best))
         return self._commit(survey, best, fitter)
 
-    def _fitters(self, survey: Survey, position: Columns) -> Iterator[ColumnFit]:
-        if held := self._stacks.fitter(survey, position) if self._stacks else None:
-            yield held
-            if any(view.untouched and view.top.column for view in held.views):
-                return
+    def _tellings(self, survey: Survey, history: list[Columns]) -> list[_Telling]:
+        """By the places that are held and, unless they settle it, by those found anew."""
+        position, tellings = history[-1], list[_Telling]()
+
+        def tell(fitter: ColumnFit) -> Story:
+            tellings.append((stories(history, fitter, self._rules), fitter))
+            return tellings[-1][0][0]
+
+        if self._held and (held := self._held.fitter(survey, position)):
+            if held.settles(position, (story := tell(held)).end, story.fit):
+                return tellings
         for layout in self._layouts(survey):
             if layout.lanes:
-                yield ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)
+                fitter = ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)
+                story = tell(fitter)
+                if not fitter.plainly_shows(position, story.end, story.fit):
+                    flats = Flats.seen(survey, fitter, story.fit.numbers, story.end)
+                    if flats and (completed := flats.without_looks().fitter(survey, position)):
+                        tell(completed)
+        return sorted(tellings, key=lambda telling: telling[0][0].cost)
+
+    def _is_half_way(self, survey: Survey, story: Story, fitter: ColumnFit) -> bool:
+        """A hand on the tiles says so. One elsewhere does, unless the whole move is plain."""
+        assert self.position is not None
+        if any(slot.hand > 0.5 for *_, slot in fitter.tiles_in_view(story.end, story.fit)):
+            return True
+        near = any(slot.hand > 0.5 for lane in fitter.layout.lanes for slot in lane.slots)
+        arrived = survey.finds.shows_hand and not self._hand_was_there
+        return (near or arrived) and not fitter.plainly_shows(self.position, story.end, story.fit)
 
     def _layouts(self, survey: Survey) -> Iterator[Layout]:
         known = self._layout
@@ -150,16 +173,19 @@ class ColumnsTracker:
             self._history[-1] = story.end
         else:
             self._history[-1:] = story.positions
-        reading = self._reading(survey, fitter.layout_for(story.end), story.fit.numbers)
-        if self._stacks:
-            self._stacks = self._stacks.without_looks_of(fitter.unconfirmed(story.end))
-        return Sighting(event, reading, steps)
+        if steps:
+            self._hand_was_there = survey.finds.shows_hand
+        return Sighting(event, self._reading(survey, fitter, story.fit.numbers), steps)
 
-    def _reading(self, survey: Survey, layout: Layout, numbers: tuple[int, ...]) -> Reading:
-        position, self._layout = self._history[-1], layout
+    def _reading(self, survey: Survey, fitter: ColumnFit, numbers: tuple[int, ...]) -> Reading:
+        position = self._history[-1]
+        self._layout = layout = fitter.layout_for(position)
         self._spots = spots_after(self._spots, [lane.x for lane in layout.lanes], numbers)
         if layout.stacked:
-            self._stacks = Stacks.seen(survey, layout, numbers, position)
+            stacks = Stacks.seen(survey, layout, numbers, position)
+            self._held = stacks and stacks.without_looks_of(fitter.unconfirmed(position))
+        else:
+            self._held = Flats.seen(survey, fitter, numbers, position)
         lanes = zip(layout.lanes, numbers, strict=True)
         slots = [slot for lane, k in lanes for slot in lane.slots[: len(position.columns[k])]]
         self.frames = np.array([slot.frames for slot in slots]).reshape(-1, 2, 3)
@@ -193,33 +219,30 @@ class ColumnsTracker:
             position, questions = dealt, [stacks_question()] * (dealt != position)
         elif len(seen.numberings) > 1:
             questions = [numbering_question([seen.position(n) for n in seen.numberings[:4]])]
-        return self._started(survey, position, seen.layout, seen.numberings[0], questions)
+        fitter = ColumnFit(seen.layout, self._game, ())
+        return self._started(survey, position, fitter, seen.numberings[0], questions)
 
     def _start_as_dealt(self, survey: Survey) -> Sighting | None:
         """In a low view the far backs cannot be counted, but a fresh deal gives their number."""
         opening = solitaire.opening(self._game)
-        for layout in self._layouts(survey):
-            if len(layout.lanes) == len(opening.columns):
-                fitter = ColumnFit(layout, self._game, solitaire.unseen(opening))
-                for story in stories([opening], fitter, self._rules)[:3]:
-                    fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.moves
-                    if fits and not problems(story.end, self._rules):
-                        return self._started(survey, story.end, layout, story.fit.numbers, [])
+        for told, fitter in self._tellings(survey, [opening]):
+            for story in told[:3] if len(fitter.layout.lanes) == len(opening.columns) else ():
+                fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.moves
+                if fits and not problems(story.end, self._rules):
+                    return self._started(survey, story.end, fitter, story.fit.numbers, [])
         return None
 
     def _started(
         self,
         survey: Survey,
         position: Columns,
-        layout: Layout,
+        fitter: ColumnFit,
         numbers: tuple[int, ...],
         questions: list[Question],
     ) -> Sighting:
-        self._history = [position]
-        event = started()
-        return Sighting(
-            event, self._reading(survey, layout, numbers), (position,), tuple(questions)
-        )
+        self._history, self._hand_was_there = [position], survey.finds.shows_hand
+        reading = self._reading(survey, fitter, numbers)
+        return Sighting(started(), reading, (position,), tuple(questions))
 
     def _mend(self, survey: Survey, story: Story, fitter: ColumnFit) -> Sighting | None:
         """Put right the tiles that were misread when they came up, if that explains the table."""
@@ -249,8 +272,9 @@ class ColumnsTracker:
         seen = self._read_afresh(survey, CLEAR)
         if seen is None or seen.layout.rightwards @ self._layout.rightwards < 0.75:
             return None
+        fitter = ColumnFit(seen.layout, self._game, ())
         if (position := seen.position()) == self.position:
-            return Sighting(unchanged(), self._reading(survey, seen.layout, seen.numberings[0]))
+            return Sighting(unchanged(), self._reading(survey, fitter, seen.numberings[0]))
         self._history.append(position)
         event = Event("moved", say("Some moves were missed. The game goes on from the table."))
-        return Sighting(event, self._reading(survey, seen.layout, seen.numberings[0]), (position,))
+        return Sighting(event, self._reading(survey, fitter, seen.numberings[0]), (position,))

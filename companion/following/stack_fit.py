@@ -101,6 +101,9 @@ class StackFit(ColumnFit):
         )
         return replace(self.layout, lanes=tuple(lanes))
 
+    def settles(self, before: Columns, after: Columns, fit: Fit) -> bool:
+        return any(view.untouched and view.top.column for view in self.views)
+
     def unconfirmed(self, position: Columns) -> set[int]:
         return {
             k

@@ -1,28 +1,19 @@
-"""Where each stack's top was and how it looked, so that an untouched one need not be read again."""
+"""Where each stack's top was and how it looked, and where it is after a bump."""
 
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
+from companion.following.marks import marks_at, still_shows
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.pyramid import Pyramid
 
 THICKNESS = 0.36
 """A tile's usual one, in halves."""
-_STILL, _LEAST_MARK, _MOST_MARK = 0.4, 0.04, 0.12
 _RECOGNISED, _BUMP = 0.65, 1.6
 _LEAST_RECOGNISED = 3
-
-
-def _marks(pyramid: Pyramid, frames: Array) -> Array:
-    """The pips and edges of a tile's two halves, whatever the light and the noise."""
-    middle = slice(fr.CROP // 5, -(fr.CROP // 5))
-    crops = pyramid.crops(frames).astype(np.float32)
-    crops = np.log(crops + 0.1 * crops[:, middle, middle].mean() + 4)
-    bands = [cv2.GaussianBlur(c, (0, 0), 1.8) - cv2.GaussianBlur(c, (0, 0), 5) for c in crops]
-    return np.array(bands)[:, middle, middle]
 
 
 @dataclass(frozen=True)
@@ -35,7 +26,7 @@ class Top:
 
     @classmethod
     def seen(cls, column: tuple[str, ...], frames: Array, pyramid: Pyramid) -> "Top":
-        return cls(column, frames, _marks(pyramid, frames))
+        return cls(column, frames, marks_at(pyramid, frames))
 
     @property
     def step(self) -> Array:
@@ -55,10 +46,7 @@ class Top:
         return Top(column, self.moved(levels * self.step))
 
     def is_untouched(self, pyramid: Pyramid) -> bool:
-        if self.marks is None:
-            return False
-        allowed = np.clip(_STILL * np.abs(self.marks).max(), _LEAST_MARK, _MOST_MARK)
-        return bool(np.abs(_marks(pyramid, self.frames) - self.marks).max() < allowed)
+        return still_shows(pyramid, self.frames, self.marks)
 
 
 def _way_to_match(top: Top, before: Array, now: Array) -> Array | None:

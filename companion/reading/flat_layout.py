@@ -13,7 +13,9 @@ from companion.vision.plane import Plane
 from companion.vision.reader import Cells
 from companion.vision.survey import Survey
 
-_ASKEW, _SAME_LANE, _SAME_HALF = 0.35, 0.48, 0.25
+ASKEW = 0.35
+"""A half that is further out of line than this belongs to no column."""
+_SAME_LANE, _SAME_HALF = 0.48, 0.25
 _GRID = 0.08
 _LONGEST_GAP = 5.5
 _LEAST_HALVES, _MOST_OF_A_SET = 4, 44
@@ -79,7 +81,7 @@ def _distinct(groups: list[list[int]], middles: Array, width: int) -> list[list[
 
 def _bearing(plane: Plane, halves: Cells) -> Bearing:
     places, quarters, askew = plane.align(halves.frames)
-    halves, places = halves.turned(quarters)[askew < _ASKEW], places[askew < _ASKEW]
+    halves, places = halves.turned(quarters)[askew < ASKEW], places[askew < ASKEW]
     chances = np.exp(halves.partners)
     sideways = bool(chances[:, ::2].sum() > chances[:, 1::2].sum())
     middles = _middles(halves, places, sideways)
@@ -119,7 +121,8 @@ def bearings(survey: Survey) -> list[Bearing]:
     return sorted((each for each in found if each.groups), key=lambda each: each.cost)
 
 
-def _arms(sideways: bool) -> Array:
+def arms(sideways: bool) -> Array:
+    """From a tile's middle to its two halves."""
     return np.array([(-0.5, 0), (0.5, 0)] if sideways else [(0, -0.5), (0, 0.5)])
 
 
@@ -150,7 +153,7 @@ def _rhythm(bearing: Bearing, group: list[int], step: float) -> Array:
     weights = 1 - 0.6 * halves.chance_of(classes.BACK)
     support = np.zeros(len(grid))
     for arm, side in zip(
-        _arms(bearing.sideways), (0, 2) if bearing.sideways else (1, 3), strict=True
+        arms(bearing.sideways), (0, 2) if bearing.sideways else (1, 3), strict=True
     ):
         near = np.exp(-(((grid[:, None] + arm[1] - ys) / 0.25) ** 2))
         support += (near * weights * (0.15 + np.exp(halves.partners[:, side]))).max(1)
@@ -174,7 +177,7 @@ def _march(bearing: Bearing, group: list[int], middles: Array, step: float) -> t
     ys = np.concatenate([before, ys, [ys[-1] + step]])
     nearness = np.exp(-np.abs(ys[:, None] - middles[group, 1]).clip(0, 40) / 1.5)
     xs = nearness @ middles[group, 0] / nearness.sum(1)
-    places = (np.stack([xs, ys], -1)[:, None] + _arms(bearing.sideways)).reshape(-1, 2)
+    places = (np.stack([xs, ys], -1)[:, None] + arms(bearing.sideways)).reshape(-1, 2)
     away = np.abs(places[:, None] - bearing.places).max(-1)
     return places, np.where(away.min(1) < _SAME_HALF, away.argmin(1), -1)
 
@@ -203,4 +206,5 @@ def flat_layout(survey: Survey, bearing: Bearing) -> Layout:
             own.pop(0)
         if own:
             lanes.append(Lane(float(np.mean(lane_places[:2], 0)[0]), tuple(own)))
-    return Layout(tuple(lanes), 2 if bearing.sideways else 1, bearing.rightwards)
+    width = 2 if bearing.sideways else 1
+    return Layout(tuple(lanes), width, bearing.rightwards, plane=bearing.plane)

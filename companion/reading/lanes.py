@@ -10,6 +10,7 @@ from companion.rules import FACE_DOWN, tile_of
 from companion.rules.positions import COLUMNS
 from companion.vision import classes
 from companion.vision.frames import Array
+from companion.vision.plane import Plane
 from companion.vision.reader import Cells
 
 EVEN_SPOTS = np.arange(COLUMNS, dtype=float)
@@ -79,6 +80,8 @@ class Layout:
     width: float
     rightwards: Array
     stacked: bool = False
+    plane: Plane | None = None
+    """That of flat columns, which run along its y."""
 
 
 def numberings(

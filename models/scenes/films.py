@@ -65,12 +65,21 @@ class Film:
             light *= 0.7 if act.kind == "light" else 1
             gain = light * metered_gain(picture)  # a webcam meters anew as the table fills
             with_hand = None
-            if before and (touched := set(before) ^ set(act.pieces)):
+            if before and (touched := set(map(_bare, before)) ^ set(map(_bare, act.pieces))):
                 hand = _hand_over(rng, touched, act, stage.tiles.thickness)
-                resting = [piece for piece in before if piece not in touched]
+                resting = [
+                    piece if piece in act.pieces else _bare(piece)
+                    for piece in before
+                    if _bare(piece) not in touched
+                ]
                 with_hand = _exposed(stage.shoot(resting, camera, hand, finer=1).picture, gain)
             before = list(act.pieces)
             yield Take(act.kind, act.position, _exposed(picture, gain), with_hand)
+
+
+def _bare(piece: Piece) -> Piece:
+    """A tile that is covered or uncovered has not itself been touched."""
+    return replace(piece, buried=False) if isinstance(piece, Tile) else piece
 
 
 def _exposed(picture: Array, gain: float) -> Array:

@@ -113,6 +113,10 @@ def _played(game: str, dealer: Random, most_moves: int) -> list[Columns]:
     return positions
 
 
+def _tops(position: Columns) -> list[tuple[str, ...]]:
+    return [column[-1:] for column in position.columns]
+
+
 def _illegal_move(rng: Rng, position: Columns, earlier: list[Columns]) -> Columns | None:
     """One that uncovers no face-down tile, so that it can be put right, and is no taking back."""
     moves = [
@@ -121,7 +125,7 @@ def _illegal_move(rng: Rng, position: Columns, earlier: list[Columns]) -> Column
         if position.columns[source]
         and position.columns[source][-2:-1] != ("#",)
         and solitaire.why_not_move(position, Move(source, target))
-        and solitaire.shift(position, Move(source, target)) not in earlier
+        and _tops(solitaire.shift(position, Move(source, target))) not in map(_tops, earlier)
     ]
     return solitaire.shift(position, moves[rng.integers(len(moves))]) if moves else None
 

@@ -1,0 +1,163 @@
+"""Columns that lie flat, held on to from view to view: only what has changed is read again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from companion.following.column_fit import ColumnFit, Fit, Piles
+from companion.following.marks import marks_at, still_shows
+from companion.reading.flat_layout import ASKEW, arms
+from companion.reading.lanes import Lane, Layout, Slot
+from companion.rules import FACE_DOWN, UNKNOWN, Columns, solitaire, tile_of
+from companion.vision.frames import Array
+from companion.vision.plane import Plane
+from companion.vision.reader import Cells
+from companion.vision.survey import Survey
+
+_TOUCHED_YET_SAME, _CLEAR = 9.0, 1.5
+_OFF_ITS_PLACE = 0.45
+_MOST_ARRIVALS = 3
+_LEAST_LANES = 3
+
+
+@dataclass(frozen=True)
+class _Place:
+    """`marks` are those of the picture at `frames`, when `entry` lay there. None is no tile."""
+
+    frames: Array
+    entry: str | None
+    marks: Array | None
+
+    def recalled(self, entry: str | None, survey: Survey) -> Slot | None:
+        """If the place looks as it did. The player may have put the tile's name right since."""
+        alike = entry == self.entry or all(tile_of(e or UNKNOWN) for e in (entry, self.entry))
+        if not alike or entry == UNKNOWN:
+            return None
+        if not still_shows(survey.pyramid, self.frames, self.marks):
+            return None
+        faces = np.full((7, 7), _TOUCHED_YET_SAME)
+        if entry and (tile := tile_of(entry)):
+            faces[tile] = 0
+        back, empty = (_TOUCHED_YET_SAME * (entry != kind) for kind in (FACE_DOWN, None))
+        return Slot(self.frames, faces, back, empty, 0)
+
+
+class FlatFit(ColumnFit):
+    """Each tile has its own slot, so that backs cannot be miscounted."""
+
+    def _misfit(self, lane: int, column: tuple[str, ...]) -> tuple[float, int]:
+        return self._shown_misfit(lane, column), 0
+
+    def fit(self, piles: Piles) -> Fit:
+        misfits = tuple(self._lane_misfit(k, pile)[0] for k, pile in enumerate(piles))
+        return Fit(sum(misfits) + self.vagueness, tuple(range(len(piles))), misfits)
+
+    def settles(self, before: Columns, after: Columns, fit: Fit) -> bool:
+        return self.vagueness < _CLEAR and self.plainly_shows(before, after, fit)
+
+    @cached_property
+    def vagueness(self) -> float:
+        """What has been moved off its place reads as nothing in particular, and so fits all."""
+        slots = (slot for lane in self.layout.lanes for slot in lane.slots)
+        return sum(slot.least for slot in slots if slot.least < slot.back)
+
+
+@dataclass(frozen=True)
+class Flats:
+    """For each column, the places of its tiles and the next free one."""
+
+    places: list[list[_Place]]
+    layout: Layout
+    plane: Plane
+    step: float
+    picture_shape: tuple[int, ...]
+
+    @classmethod
+    def seen(
+        cls, survey: Survey, fitter: ColumnFit, numbers: Sequence[int], position: Columns
+    ) -> "Flats | None":
+        """What the fitter's lanes leave out, as far tiles often are, is put in line with them."""
+        layout = fitter.layout
+        if (plane := layout.plane) is None or len(numbers) < _LEAST_LANES:
+            return None
+        middles = [
+            plane.points_of(np.array([slot.frames[:, :, 2] for slot in lane.slots])).mean(1)
+            for lane in layout.lanes
+        ]
+        steps = np.concatenate([np.diff(lane[:, 1]) for lane in middles])
+        step = float(np.median(steps)) if len(steps) else 2.05 / layout.width
+        bases = np.polyfit(numbers, [lane[0] for lane in middles], 1)
+        held = cls([], layout, plane, step, survey.pyramid.base.shape)
+        for k, column in enumerate(position.columns):
+            shown = fitter.frames_of(numbers.index(k), column) if k in numbers else {}
+            known = {n: held._middle(each) for n, each in shown.items()} or {0: (k, 1) @ bases}
+            places = []
+            for n, entry in enumerate((*column, None)):
+                near = min(known, key=lambda depth: abs(depth - n))
+                frames = shown.get(n, held._frames(known[near] + (0, (n - near) * step)))
+                places.append(_Place(frames, entry, marks_at(survey.pyramid, frames)))
+            held.places.append(places)
+        return held
+
+    def without_looks(self) -> "Flats":
+        places = [[replace(place, marks=None) for place in column] for column in self.places]
+        return replace(self, places=places)
+
+    def fitter(self, survey: Survey, position: Columns) -> FlatFit | None:
+        if survey.pyramid.base.shape != self.picture_shape:
+            return None
+        halves = survey.halves[survey.half_chances > 0.5]
+        _, quarters, askew = self.plane.align(halves.frames)
+        halves = halves.turned(quarters)[askew < ASKEW]
+        lanes = (
+            self._lane(survey, halves, places, column)
+            for places, column in zip(self.places, position.columns, strict=True)
+        )
+        layout = replace(self.layout, lanes=tuple(lanes))
+        return FlatFit(layout, position.game, solitaire.unseen(position))
+
+    def _middle(self, frames: Array) -> Array:
+        return np.asarray(self.plane.points_of(frames[:, :, 2]).mean(0))
+
+    def _frames(self, middle: Array) -> Array:
+        return self.plane.frames_at(middle + arms(self.layout.width > 1))
+
+    def _lane(
+        self, survey: Survey, halves: Cells, places: list[_Place], column: tuple[str, ...]
+    ) -> Lane:
+        entries = (*column, *[None] * _MOST_ARRIVALS)
+        recalled = [p.recalled(e, survey) for p, e in zip(places, entries, strict=False)]
+        backs = column.count(FACE_DOWN)
+        if 0 < backs < len(recalled) and recalled[backs] is None:
+            recalled[backs - 1] = None  # turned up, the 0-0 may look just as its back did
+        slots: list[Slot] = []
+        for n in range(len(entries)):
+            if n >= len(recalled):
+                middle = self._middle(slots[-1].frames) + np.array([0, self.step])
+                slots.append(self._read(survey, halves, middle))
+            else:
+                middle = self._middle(places[n].frames)
+                slots.append(recalled[n] or self._read(survey, halves, middle))
+            if n >= len(column) and slots[-1].empty <= slots[-1].least:
+                break
+        return Lane(float(self._middle(slots[0].frames)[0]), tuple(slots))
+
+    def _read(self, survey: Survey, halves: Cells, middle: Array) -> Slot:
+        """The tile at about this place: by the halves that were found there, else by asking."""
+        wanted = middle + arms(self.layout.width > 1)
+        ways = self.plane.points_of(halves.centres) - wanted[:, None]
+        away = np.abs(ways).max(-1)
+        found = {
+            arm: int(away[arm].argmin()) for arm in (0, 1) if (away[arm] < _OFF_ITS_PLACE).any()
+        }
+        shift = np.mean([ways[arm, k] for arm, k in found.items()] or [(0, 0)], 0)
+        first, second = (
+            halves[[found[arm]]]
+            if arm in found
+            else survey.reader.cells(self.plane.frames_at(wanted[arm] + shift))
+            for arm in (0, 1)
+        )
+        cells = first + second
+        return Slot.of(cells, survey.finds.hand_at(cells.centres))
