@@ -56,7 +56,6 @@ class ColumnsTracker:
         self._spots: Array = EVEN_SPOTS
         self._pool: list[dict[Columns, float]] = []
         self._held: Stacks | Flats | None = None
-        self._hand_was_there = False
 
     @property
     def position(self) -> Columns | None:
@@ -122,7 +121,7 @@ class ColumnsTracker:
                 fitter = ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)
                 story = tell(fitter)
                 if not fitter.plainly_shows(position, story.end, story.fit):
-                    flats = Flats.seen(survey, fitter, story.fit.numbers, story.end)
+                    flats = Flats.seen(survey, fitter, story.fit.numbers, position)
                     if flats and (completed := flats.without_looks().fitter(survey, position)):
                         tell(completed)
         return sorted(tellings, key=lambda telling: telling[0][0].cost)
@@ -132,9 +131,8 @@ class ColumnsTracker:
         assert self.position is not None
         if any(slot.hand > 0.5 for *_, slot in fitter.tiles_in_view(story.end, story.fit)):
             return True
-        near = any(slot.hand > 0.5 for lane in fitter.layout.lanes for slot in lane.slots)
-        arrived = survey.finds.shows_hand and not self._hand_was_there
-        return (near or arrived) and not fitter.plainly_shows(self.position, story.end, story.fit)
+        plain = fitter.plainly_shows(self.position, story.end, story.fit)
+        return survey.finds.shows_hand and not plain
 
     def _layouts(self, survey: Survey) -> Iterator[Layout]:
         known = self._layout
@@ -173,8 +171,6 @@ class ColumnsTracker:
             self._history[-1] = story.end
         else:
             self._history[-1:] = story.positions
-        if steps:
-            self._hand_was_there = survey.finds.shows_hand
         return Sighting(event, self._reading(survey, fitter, story.fit.numbers), steps)
 
     def _reading(self, survey: Survey, fitter: ColumnFit, numbers: tuple[int, ...]) -> Reading:
@@ -240,7 +236,7 @@ class ColumnsTracker:
         numbers: tuple[int, ...],
         questions: list[Question],
     ) -> Sighting:
-        self._history, self._hand_was_there = [position], survey.finds.shows_hand
+        self._history = [position]
         reading = self._reading(survey, fitter, numbers)
         return Sighting(started(), reading, (position,), tuple(questions))
 

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from companion.following.columns import ColumnsTracker
+from companion.following.hands import hand_covers, overlook_table, shades
 from companion.following.sightings import Event, Sighting
 from companion.following.squares import SquareTracker
 from companion.following.tracker import Tracker, hand_in_view
@@ -13,7 +12,7 @@ from companion.reading.columns import suited_to_columns
 from companion.reading.known_sets import KnownSet
 from companion.reading.results import Reading
 from companion.rules import CompanionError, Position, Rules, problems, say
-from companion.vision import classes
+from companion.vision.frames import Array
 from companion.vision.photo import Photo
 from companion.vision.survey import Survey
 
@@ -41,6 +40,7 @@ class Follower:
         self._adapter = known_set.adapter if known_set else None
         self._reading: Reading | None = None
         self._picture_size: tuple[int, int] | None = None
+        self._shades: Array | None = None
         self._looks, self._lost = 0, True
         if position is not None:
             self.adopt(position)
@@ -66,7 +66,10 @@ class Follower:
             self._picture_size, self._lost = photo.size, True
         self._looks += 1
         survey = self._survey(photo)
+        overlook_table(survey, self._shades)
         sighting = self._judge(survey)
+        if sighting.reading:
+            self._shades = shades(survey)
         if sighting.event.kind != "hand":
             # The second look of an unclear view is a closer one, and only the third starts anew.
             unclear = sighting.event.kind == "unclear" and self._looks > 1
@@ -91,18 +94,10 @@ class Follower:
                 retake.refuse_larger_sets(survey)
         except CompanionError as error:
             return Sighting(Event("unclear" if self.position else "waiting", error.message))
-        if self._hand_covers(survey):
+        if hand_covers(survey, self._tracker.frames):
             return hand_in_view()
         sighting = self._tracker.judge(survey, last=self._looks >= MOST_LOOKS)
         if self.position is None and sighting.event.kind == "unclear":
             message = say("The pieces are hard to make out. Try more light, or a higher camera.")
             return replace(sighting, event=Event("waiting", message))
         return sighting
-
-    def _hand_covers(self, survey: Survey) -> bool:
-        """Both nets must see one, or a skin-coloured table could hold the game up for ever."""
-        frames = np.concatenate([self._tracker.frames, survey.halves.frames[survey.face_up]])
-        found = survey.finds.hand_at(frames[:, :, 2])
-        likeliest = np.argsort(-found)[: min(6, int((found > 0.3).sum()))]
-        read = survey.reader.cells(frames[likeliest]).chance_of(classes.HAND)
-        return bool((read * found[likeliest] > 0.3).any())
