@@ -1,8 +1,9 @@
 """Follow whole games on generated video: `python -m benchmarks.follow`.
 
 A move is caught if the game as known is the true one when the table has been still for a second.
-A move is invented if a position is committed that the game was not in, and no question says that
-it may be wrong. After a miss the player puts the game right, so that each move is judged by itself.
+A position that the game was not in, committed with no question, is invented if its tiles lie in
+other places, and misread if only a value differs. After a miss the player puts the game right, so
+that each move is judged by itself.
 """
 
 import pickle
@@ -59,6 +60,10 @@ def _is_true(truth: Position, known: Position) -> bool:
     return _same(truth, known)
 
 
+def _places(position: Position) -> object:
+    return set(position.cells) if isinstance(position, Square) else [*map(len, position.columns)]
+
+
 def follow(
     film: Film, takes: Iterable[Take], misses: list[str] | None = None, corrects: bool = True
 ) -> Counter[str]:
@@ -76,18 +81,18 @@ def follow(
         wrong = [
             s for s in sightings if s.steps and not any(_is_true(p, s.steps[-1]) for p in true)
         ]
-        invented = sum(not sighting.questions for sighting in wrong)
-        tally.update(asked=any(s.questions for s in sightings), doubted=len(wrong) - invented)
+        unasked = [_places(sighting.steps[-1]) for sighting in wrong if not sighting.questions]
+        misread = sum(places in map(_places, true) for places in unasked)
+        tally.update(invented=len(unasked) - misread, misread=misread)
+        tally.update(asked=any(s.questions for s in sightings), doubted=len(wrong) - len(unasked))
         right = _same(take.position, follower.position)
         if take.kind == "drawn":
             right = same_position(take.position, follower.position)
         elif take.kind == "illegal":
             right = right and "illegal" in events
         alarm = "illegal" in events and take.kind != "illegal"
-        tally.update(
-            {take.kind: 1, f"{take.kind} right": right, "invented": invented, "alarms": alarm}
-        )
-        if misses is not None and (invented or alarm or not right):
+        tally.update({take.kind: 1, f"{take.kind} right": right, "alarms": alarm})
+        if misses is not None and (unasked or alarm or not right):
             known = position_text(follower.position) if follower.position else "nothing"
             misses.append(
                 f"take {number}, {take.kind}: {events}\n"
@@ -112,11 +117,10 @@ def _takes(film: Film, cache: Path | None) -> Iterator[Take]:
 
 
 def _summary(tally: Counter[str]) -> str:
-    kinds = [
-        kind for kind in ("move", "drawn", "illegal", "put-back", "bump", "light") if tally[kind]
-    ]
-    parts = [f"{kind} {tally[f'{kind} right']}/{tally[kind]}" for kind in kinds]
-    parts += [f"invented {tally['invented']}", f"false alarms {tally['alarms']}"]
+    kinds = ("start", "move", "drawn", "illegal", "put-back", "bump", "light")
+    parts = [f"{kind} {tally[f'{kind} right']}/{tally[kind]}" for kind in kinds if tally[kind]]
+    parts += [f"{kind} {tally[kind]}" for kind in ("invented", "misread")]
+    parts += [f"false alarms {tally['alarms']}"]
     return ", ".join([*parts, f"questions {tally['asked']} ({tally['doubted']} of a wrong guess)"])
 
 

@@ -113,9 +113,9 @@ class ColumnsTracker:
             tellings.append((stories(history, fitter, self._rules), fitter))
             return tellings[-1][0][0]
 
-        if self._held and (held := self._held.fitter(survey, position)):
-            if held.settles(position, (story := tell(held)).end, story.fit):
-                return tellings
+        held = self._held.fitter(survey, position) if self._held else None
+        if held and held.settles(position, (story := tell(held)).end, story.fit):
+            return tellings
         for layout in self._layouts(survey):
             if layout.lanes:
                 fitter = ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)

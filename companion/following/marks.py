@@ -19,6 +19,10 @@ def marks_at(pyramid: Pyramid, frames: Array) -> Array:
     return np.array(bands)[:, middle, middle]
 
 
+def grey(pyramid: Pyramid) -> Array:
+    return cv2.cvtColor(pyramid.base, cv2.COLOR_BGR2GRAY)
+
+
 def still_shows(pyramid: Pyramid, frames: Array, marks: Array | None) -> bool:
     if marks is None:
         return False

@@ -85,6 +85,13 @@ def stands_alone(survey: Survey, state: int) -> bool:
     return any((np.abs(fr.within(die.frames, halves)).max(-1) > 2).all() for die in dice)
 
 
+def has_dice_in_a_row(survey: Survey) -> bool:
+    """As on a 0-0 against the starting die, where they may hide the whole tile."""
+    tops, chances, _ = survey.dice
+    sure = tops[chances > 0.9]
+    return bool(((np.abs(fr.within(sure.frames, sure.centres)).max(-1) < 2).sum(1) > 1).any())
+
+
 def opening_grids(memory: SquareMemory, survey: Survey) -> Iterator[tuple[float, Grid]]:
     """The grids of what lies against the die, each with how badly the die stands on it."""
     ((row, column),) = memory.known.states

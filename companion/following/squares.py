@@ -11,6 +11,7 @@ from companion.following.square_drawn import Waiting, now_waiting
 from companion.following.square_grid import Grid, grid_of, read_grid
 from companion.following.square_memory import SquareMemory
 from companion.following.square_opening import (
+    has_dice_in_a_row,
     opening_grids,
     square_elsewhere,
     stands_alone,
@@ -111,7 +112,8 @@ class SquareTracker:
         if not (last and len(known.pairs) == 1 and die.states):
             return unclear(last)
         change = change_between(known, die, self._rules, self._sets)
-        if change is None or not stands_alone(survey, *die.states.values()):
+        alone = stands_alone(survey, *die.states.values()) and not has_dice_in_a_row(survey)
+        if change is None or not alone:
             return unclear(last)
         self._memory = SquareMemory(die)
         sighting = self._judge_die(survey, last)
@@ -200,7 +202,7 @@ class SquareTracker:
             memory.plane = seen.plane.moved(origin=(-cell[1], -cell[0]))
             same = SeenSquare(memory.plane, {cell: seen.evidence[0, 0]}, [memory.known])
             return self._sighting(survey, same, None, last)
-        if _is_close(seen) and not last:
+        if (_is_close(seen) and not last) or not stands_alone(survey, seen.best.states[0, 0]):
             return unclear(last)
         event = Event("moved", say("The values in the square were updated."))
         return self._asking(self._taken_afresh(survey, seen, event, last), seen.guesses)

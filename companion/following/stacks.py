@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
+from companion.following.marks import grey
 from companion.following.stack_fit import StackFit, stack_views
 from companion.following.stack_memory import Top, after_bump
 from companion.reading.lanes import Layout
@@ -14,10 +14,6 @@ from companion.vision.frames import Array
 from companion.vision.survey import Survey
 
 _LEAST_UNTOUCHED = 2
-
-
-def _grey(survey: Survey) -> Array:
-    return cv2.cvtColor(survey.pyramid.base, cv2.COLOR_BGR2GRAY)
 
 
 def _between(feet: dict[int, Top], number: int) -> Top:
@@ -49,7 +45,7 @@ class Stacks:
             tops.get(k) or _between(feet, k).expected(column)
             for k, column in enumerate(position.columns)
         ]
-        return cls(every, layout, _grey(survey))
+        return cls(every, layout, grey(survey.pyramid))
 
     def without_looks_of(self, numbers: set[int]) -> "Stacks":
         """Or a tile that is in the player's hand would be remembered as the bare table."""
@@ -65,7 +61,7 @@ class Stacks:
         tops: list[Top] | None = self.tops
         untouched = [top.is_untouched(survey.pyramid) for top in self.tops]
         if sum(untouched[k] for k, top in enumerate(self.tops) if top.column) < _LEAST_UNTOUCHED:
-            tops = after_bump(self.tops, self.picture, _grey(survey))
+            tops = after_bump(self.tops, self.picture, grey(survey.pyramid))
         if tops is None:
             return None
         tops = [top.expected(column) for top, column in zip(tops, position.columns, strict=True)]

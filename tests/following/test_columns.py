@@ -87,12 +87,13 @@ def test_the_jubilee_s_deal_tells_that_the_camera_faces_the_player():
     [
         Film("domingo", 1, 30, far_side=True, most_moves=6, size=(800, 450)),
         Film("buccaneer", 1, 35, "stacked", most_moves=7, size=(640, 360)),
+        Film("patience", 1, 50, most_moves=6),
     ],
     ids=lambda film: film.game,
 )
 def test_a_short_video_is_followed_through_its_mishaps(film):
     tally = follow(film, film.takes())
-    assert (tally["invented"], tally["alarms"]) == (0, 0)
+    assert (tally["invented"], tally["misread"], tally["alarms"]) == (0, 0, 0)
     assert tally["bump right"] == tally["put-back right"] == tally["light right"] == 1
     assert tally["move right"] == film.most_moves
 

@@ -1,0 +1,46 @@
+"""What lay at one place of a flat column, and how it looked."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from companion.following.marks import still_shows
+from companion.reading.lanes import Slot
+from companion.rules import FACE_DOWN, UNKNOWN, tile_of
+from companion.vision.frames import Array
+from companion.vision.survey import Survey
+
+_TOUCHED_YET_SAME, _ONE_HALF_AMISS = 9.0, 1.5
+
+
+@dataclass(frozen=True)
+class Place:
+    """`marks` are those of the picture at `frames`, when `entry` lay there. None is no tile."""
+
+    frames: Array
+    entry: str | None
+    marks: Array | None
+
+    def _held(self, entry: str | None) -> bool:
+        """The player may have put the tile's name right since."""
+        alike = entry == self.entry or all(tile_of(e or UNKNOWN) for e in (entry, self.entry))
+        return alike and entry != UNKNOWN and self.marks is not None
+
+    def recalled(self, entry: str | None, survey: Survey) -> Slot | None:
+        """If the place looks as it did."""
+        if not (self._held(entry) and still_shows(survey.pyramid, self.frames, self.marks)):
+            return None
+        faces = np.full((7, 7), _TOUCHED_YET_SAME)
+        if entry and (tile := tile_of(entry)):
+            faces[tile] = 0
+        back, empty = (_TOUCHED_YET_SAME * (entry != kind) for kind in (FACE_DOWN, None))
+        return Slot(self.frames, faces, back, empty, 0)
+
+    def reread(self, entry: str | None, slot: Slot) -> Slot:
+        """A neighbour's coming or going disturbs a tile's look, and at times one half's reading."""
+        if not (entry and (tile := tile_of(entry)) and self._held(entry)):
+            return slot
+        (a, b), faces = tile, slot.faces.copy()
+        by_one_half = min(faces[a].min(), faces[:, b].min(), faces[b].min(), faces[:, a].min())
+        faces[tile] = min(faces[tile], by_one_half + _ONE_HALF_AMISS)
+        return replace(slot, faces=faces)
