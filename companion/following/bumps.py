@@ -1,4 +1,4 @@
-"""How the picture of flat tiles has moved when the camera was bumped."""
+"""How the picture of tiles that lie flat has moved when the camera was bumped."""
 
 import cv2
 import numpy as np
@@ -14,6 +14,8 @@ _AROUND_TILES = 1.5
 
 def bump_between(before: Array, now: Array, frames: Array) -> Plane | None:
     """From one grey picture to the next, by what lay about these halves in the first."""
+    if before.shape != now.shape:
+        return None
     near = np.zeros_like(before)
     for corners in fr.corners(fr.compose(frames, 2 * _AROUND_TILES * np.eye(2, 3))):
         cv2.fillConvexPoly(near, corners.astype(np.int32), 255)

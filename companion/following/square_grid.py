@@ -1,11 +1,13 @@
 """Where the known square's grid lies in a new picture."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
+from companion.following.bumps import bump_between
+from companion.following.marks import grey
 from companion.following.square_memory import SquareMemory
 from companion.reading.square_evidence import (
     ALONE,
@@ -21,6 +23,7 @@ from companion.vision import classes
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.lattice import Lattice, lattice_on
+from companion.vision.plane import Plane
 from companion.vision.survey import Survey
 
 Grid = tuple[Lattice, dict[Cell, Evidence]]
@@ -95,16 +98,25 @@ def flat_halves(survey: Survey) -> Array:
     return flat
 
 
+def _held_planes(memory: SquareMemory, survey: Survey) -> Iterator[Plane]:
+    """As it was, and as the picture has moved since."""
+    if memory.plane is None:
+        return
+    yield memory.plane
+    frames = memory.plane.frames_at(np.array(list(memory.known.states))[:, ::-1])
+    now = grey(survey.pyramid)
+    if memory.picture is not None and (bump := bump_between(memory.picture, now, frames)):
+        yield Plane(bump.matrix @ memory.plane.matrix)
+
+
 def grid_of(memory: SquareMemory, survey: Survey) -> Grid | None:
     """Where it was, unless the camera has been bumped and it is recognised better elsewhere."""
     found = []
-    if memory.plane is not None:
-        held = lattice_on(
-            memory.plane, set(memory.known.states), survey.halves, flat_halves(survey)
-        )
+    for plane in _held_planes(memory, survey):
+        held = lattice_on(plane, set(memory.known.states), survey.halves, flat_halves(survey))
         found.append(read_grid(memory, survey, held))
-        if _agreement(memory, found[0][1]) > _UNMOVED:
-            return found[0]
+        if _agreement(memory, found[-1][1]) > _UNMOVED:
+            return found[-1]
     found += [read_grid(memory, survey, lattice) for lattice in _searched(memory, survey)]
     if memory.plane is not None and _shows_die(memory, found[0]):
         # Then it is a tile that has moved, and not the camera.

@@ -38,6 +38,8 @@ class SquareMemory:
     told: frozenset[Cell] = frozenset()
     vouched: frozenset[Cell] = frozenset()
     """The cells of tiles that were seen drawn, whose pips no later view can make others."""
+    picture: Array | None = None
+    """The last view in grey, by which a bump is measured."""
 
     @classmethod
     def told_as(cls, square: Square) -> "SquareMemory":
@@ -62,7 +64,7 @@ class SquareMemory:
         if self.plane is None or not shifts:
             return told
         down, right = shifts.most_common(1)[0][0]
-        return replace(told, plane=self.plane.moved(origin=(right, down)))
+        return replace(told, plane=self.plane.moved(origin=(right, down)), picture=self.picture)
 
     def _prior(self, cell: Cell) -> Array:
         state = self.known.states[cell]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion.following.marks import grey
 from companion.following.sightings import Event, Sighting
 from companion.following.square_changes import Change, change_between
 from companion.following.square_drawn import Waiting, now_waiting
@@ -223,7 +224,7 @@ class SquareTracker:
     def _sighting(
         self, survey: Survey, seen: SeenSquare, change: Change | None, last: bool
     ) -> Sighting:
-        known = self._memory.known
+        known, self._memory.picture = self._memory.known, grey(survey.pyramid)
         square = self._square(known)
         if change and self.position and len(square.cells) > len(self.position.cells):
             self._waiting = None
