@@ -2,8 +2,8 @@
 
 A move is caught if the game as known is the true one when the table has been still for a second.
 A position that the game was not in, committed with no question, is invented if its tiles lie in
-other places, and misread if only a value differs. After a miss the player puts the game right, so
-that each move is judged by itself.
+other places, and misread if only a value differs. A move is missed too if a tile that it turned up
+is left as "?". After a miss the player puts the game right, so that each move is judged by itself.
 """
 
 import pickle
@@ -90,6 +90,8 @@ def follow(
             right = same_position(take.position, follower.position)
         elif take.kind == "illegal":
             right = right and "illegal" in events
+        elif not right and follower.position:
+            tally.update(unseen=_is_true(take.position, follower.position))
         alarm = "illegal" in events and take.kind != "illegal"
         tally.update({take.kind: 1, f"{take.kind} right": right, "alarms": alarm})
         if misses is not None and (unasked or alarm or not right):
@@ -120,7 +122,7 @@ def _summary(tally: Counter[str]) -> str:
     kinds = ("start", "move", "drawn", "illegal", "put-back", "bump", "light")
     parts = [f"{kind} {tally[f'{kind} right']}/{tally[kind]}" for kind in kinds if tally[kind]]
     parts += [f"{kind} {tally[kind]}" for kind in ("invented", "misread")]
-    parts += [f"false alarms {tally['alarms']}"]
+    parts += [f"left as ? {tally['unseen']}", f"false alarms {tally['alarms']}"]
     return ", ".join([*parts, f"questions {tally['asked']} ({tally['doubted']} of a wrong guess)"])
 
 

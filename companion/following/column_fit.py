@@ -23,6 +23,10 @@ _FAR_NUMBERING = 10.0
 _PLAIN = 2.5
 
 
+def is_towered_over(heights: list[int], stack: int, reach: int = 1) -> bool:
+    return max(heights[max(0, stack - reach) : stack + reach + 1]) >= heights[stack] + _TOWERING
+
+
 @dataclass(frozen=True)
 class Fit:
     """`misfits` says for each column how much better something else would explain its lane."""
@@ -123,8 +127,7 @@ class ColumnFit:
         height = len(piles[column])
         if not height or not self.layout.stacked:
             return _NO_LANE * min(height, 2)
-        tallest = max(map(len, piles[max(0, column - 1) : column + 2]))
-        return _BEHIND_A_STACK if tallest >= height + _TOWERING else _NO_LANE
+        return _BEHIND_A_STACK if is_towered_over([*map(len, piles)], column) else _NO_LANE
 
     def fit(self, piles: Piles) -> Fit:
         fits, unseen = [], [self._no_lane(piles, k) for k in range(len(piles))]

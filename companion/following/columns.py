@@ -5,33 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion.following.column_doubts import other_name, other_names, renaming, which_tile
 from companion.following.column_events import event_of, face_down, waiting_for_turn_up, which_move
 from companion.following.column_fit import ColumnFit
+from companion.following.column_opening import first_position, read_afresh, waiting_for_deal
 from companion.following.column_stories import Story, misread, renamed, stories
 from companion.following.flats import Flats
 from companion.following.sightings import Event, Sighting
 from companion.following.stacks import Stacks
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
-from companion.reading.columns import (
-    RIGHTWARDS,
-    SeenColumns,
-    column_outlines,
-    find_columns,
-    numbering_question,
-    stacks_question,
-)
+from companion.reading.columns import RIGHTWARDS, column_outlines
 from companion.reading.flat_layout import bearings, flat_layout
 from companion.reading.lanes import EVEN_SPOTS, Layout, spots_after
 from companion.reading.results import Question, Reading
 from companion.reading.stack_layout import looks_stacked, stack_layout
-from companion.rules import (
-    Columns,
-    Position,
-    Rules,
-    problems,
-    say,
-    solitaire,
-)
+from companion.rules import Columns, Position, Rules, problems, say, solitaire
 from companion.vision.frames import Array
 from companion.vision.pyramid import Pyramid
 from companion.vision.sights import Sight, around
@@ -39,6 +27,8 @@ from companion.vision.survey import Survey
 
 _TOUCHED_MISFIT, _ALL_MISFIT = 6.0, 16.0
 """What may stay unexplained: in a column that a move touched, and over the whole table."""
+_AMISS, _MAY_BE_OTHER = 2.5, 6.0
+"""The misfit from which other names are tried, and how far behind a guess they are kept."""
 _MARGIN = 4.5
 """How far around the tiles, in halves, a move or a bump is looked for first."""
 _NOT_TOLD = 9.0
@@ -56,6 +46,8 @@ class ColumnsTracker:
         self._spots: Array = EVEN_SPOTS
         self._pool: list[dict[Columns, float]] = []
         self._held: Stacks | Flats | None = None
+        self._other_names: dict[str, str] = {}
+        """What else each tile may be that was not clear when it came up."""
 
     @property
     def position(self) -> Columns | None:
@@ -69,6 +61,7 @@ class ColumnsTracker:
         assert isinstance(position, Columns)
         if position != self.position:
             self._history = [position]
+            self._other_names.clear()
 
     def sight(self, pyramid: Pyramid) -> Sight:
         flat = self._layout is not None and not self._layout.stacked
@@ -85,6 +78,8 @@ class ColumnsTracker:
         told, fitter = tellings[0]
         if self._is_half_way(survey, told[0], fitter):
             return hand_in_view()
+        if sighting := self._by_other_name(survey, told[0]):
+            return sighting
         best, *rivals = self._pooled(told)
         if not self._explains(best):
             if not last:
@@ -99,11 +94,13 @@ class ColumnsTracker:
         if best.end != self.position:
             if not last and any(rival.cost < best.cost + CLEAR for rival in rivals):
                 return unclear(last)
-            if close := [rival for rival in rivals if rival.cost < best.cost + ENOUGH]:
+            others = (rival for rival in rivals if not other_name(best, rival))
+            if close := [rival for rival in others if rival.cost < best.cost + ENOUGH]:
                 return which_move(self.position, [best, *close])
         if best.objection:
             return Sighting(event_of(best))
-        return self._commit(survey, best, fitter)
+        self._other_names.update(other_names(best, rivals, _MAY_BE_OTHER))
+        return replace(self._commit(survey, best, fitter), questions=which_tile(best, rivals))
 
     def _tellings(self, survey: Survey, history: list[Columns]) -> list[_Telling]:
         """By the places that are held and, unless they settle it, by those found anew."""
@@ -188,33 +185,14 @@ class ColumnsTracker:
         outlines = column_outlines(survey, layout, numbers, position)
         return Reading(position, problems(position, self._rules), outlines=outlines)
 
-    def _read_afresh(self, survey: Survey, margin: float) -> SeenColumns | None:
-        """The table by itself, if it is legal and beats its rivals by `margin`."""
-        seen = next(iter(find_columns(survey, [self._game], self._side)), None)
-        if seen is None or problems(seen.position(), self._rules):
-            return None
-        best, *rivals = seen.guesses
-        named = [[list(map(seen.named, lane)) for lane in guess.lanes] for guess in seen.guesses]
-        close = any(
-            r.cost < best.cost + margin and n != named[0]
-            for r, n in zip(rivals, named[1:], strict=True)
-        )
-        return None if close else seen
-
     def _start(self, survey: Survey, last: bool) -> Sighting:
-        seen = self._read_afresh(survey, ENOUGH / 2 if last else CLEAR)
+        margin = ENOUGH / 2 if last else CLEAR
+        seen = read_afresh(survey, self._game, self._rules, self._side, margin)
         if seen is None and last and (sighting := self._start_as_dealt(survey)):
             return sighting
         if seen is None or (seen.layout.stacked and not all(seen.position().columns)):
-            message = say("Deal the seven columns in full view, and turn up each free tile.")
-            return Sighting(Event("waiting", message), settled=last)
-        position, questions = seen.position(), list[Question]()
-        if seen.layout.stacked:
-            tops = zip(solitaire.opening(self._game).columns, position.columns, strict=True)
-            dealt = Columns(self._game, tuple((*pile[:-1], column[-1]) for pile, column in tops))
-            position, questions = dealt, [stacks_question()] * (dealt != position)
-        elif len(seen.numberings) > 1:
-            questions = [numbering_question([seen.position(n) for n in seen.numberings[:4]])]
+            return Sighting(waiting_for_deal(), settled=last)
+        position, questions = first_position(seen)
         fitter = ColumnFit(seen.layout, self._game, ())
         return self._started(survey, position, fitter, seen.numberings[0], questions)
 
@@ -254,18 +232,30 @@ class ColumnsTracker:
         sighting = self._commit(survey, story, fitter)
         if sighting.steps:
             return sighting
-        message = say(
-            "The {old} turns out to be the {new}.",
-            old=", ".join(names),
-            new=", ".join(names.values()),
-        )
-        return replace(sighting, event=Event("moved", message), steps=(story.end,))
+        return replace(sighting, event=renaming(names), steps=(story.end,))
+
+    def _by_other_name(self, survey: Survey, story: Story) -> Sighting | None:
+        """A wrong guess shows when its tile moves, or when the tile of that name comes up."""
+        if len(story.moves) < 2 and not story.objection and max(story.fit.misfits) < _AMISS:
+            return None
+        for guess, other in self._other_names.items():
+            history = [renamed(position, {guess: other}) for position in self._history]
+            if (wrong := problems(history[-1], self._rules)) or history == self._history:
+                continue
+            for (better, *_), _ in self._tellings(survey, history)[:1]:
+                if better.cost + CLEAR < story.cost and self._explains(better):
+                    self._history, reading = history, Reading(history[-1], wrong)
+                    del self._other_names[guess]
+                    self.forget_frames()
+                    event = renaming({guess: other})
+                    return Sighting(event, reading, (history[-1],), settled=False)
+        return None
 
     def _catch_up(self, survey: Survey) -> Sighting | None:
         """No short run explains the table, but a flat one can be read afresh."""
         if self._layout is None or self._layout.stacked:
             return None
-        seen = self._read_afresh(survey, CLEAR)
+        seen = read_afresh(survey, self._game, self._rules, self._side, CLEAR)
         if seen is None or seen.layout.rightwards @ self._layout.rightwards < 0.75:
             return None
         fitter = ColumnFit(seen.layout, self._game, ())

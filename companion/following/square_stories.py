@@ -39,8 +39,9 @@ def loses_die(known: Guess, now: Guess) -> bool:
 def _surprise(known: Guess, now: Guess) -> float:
     """A new tile hides and shades its neighbours far more often than they change with it."""
     altered = any(state and now.states.get(c) != state for c, state in known.states.items())
-    added = any(pair not in known.pairs for pair in now.pairs)
-    return _TWO_THINGS_AT_ONCE * (altered and added) + _LOST_DIE * loses_die(known, now)
+    added = sum(pair not in known.pairs for pair in now.pairs)
+    further = added and added - 1 + altered
+    return _TWO_THINGS_AT_ONCE * further + _LOST_DIE * loses_die(known, now)
 
 
 def stories(

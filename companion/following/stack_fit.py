@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.following.column_fit import ColumnFit, Fit, Piles
+from companion.following.column_fit import ColumnFit, Fit, Piles, is_towered_over
 from companion.following.stack_memory import Top
 from companion.reading.lanes import Lane, Layout, Slot
 from companion.reading.stack_layout import possible_tops, top_slot
@@ -19,6 +19,12 @@ _UNREADABLE, _A_SIDE, _SECOND_OPINION = 4.5, 2.5, 3.5
 _GUESSWORK = 2.5
 _MOST_VANISHING = 2
 """A stack of more tiles than this is not gone, but hidden."""
+_VAGUE, _MOST_WHEN_HIDDEN = 1.0, 2.0
+"""A top that is read vaguely beside a towering stack is partly covered, and rules little out."""
+
+
+def _shows_pips(slot: Slot) -> bool:
+    return bool(slot.faces.flat[1:].min() < min(1.5, slot.faces[0, 0]))
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class StackView:
     top: Top
     untouched: bool
     sights: tuple[Slot, ...]
+    towered_over: bool = False
 
     @property
     def slot(self) -> Slot:
@@ -35,12 +42,14 @@ class StackView:
         best = min(self.sights, key=lambda slot: min(slot.faces.min(), slot.back))
         faces = np.min([slot.faces for slot in self.sights], 0)
         back = min(slot.back for slot in self.sights)
-        if faces.flat[1:].min() < 1.5:  # then what looks plain is the stack's side
+        if any(map(_shows_pips, self.sights)):  # then what looks plain is the stack's side
             faces[0, 0], back = faces[0, 0] + _A_SIDE, back + _A_SIDE
         empty = best.empty + _UNREADABLE * (len(self.top.column) > _MOST_VANISHING)
         if min(faces.min(), back) > _UNREADABLE:
             faces, back = np.full_like(faces, _UNREADABLE), _UNREADABLE
             empty = max(empty, _UNREADABLE - 2)
+        if self.towered_over and faces.min() > _VAGUE:
+            faces = faces.clip(max=faces.min() + _MOST_WHEN_HIDDEN)
         return Slot(best.frames, faces, back, empty, best.hand)
 
     def frames_for(self, column: tuple[str, ...]) -> Array:
@@ -78,10 +87,14 @@ def stack_views(survey: Survey, tops: list[Top], untouched: list[bool]) -> list[
     ]
     cells = survey.reader.cells(np.concatenate([frames for _, frames in tried]))
     # A place that is tried may straddle a top that was found, and show one of its halves twice.
-    found = [any(slot.faces.flat[1:].min() < 1.5 for slot in slots) for slots in sights]
+    found = [any(map(_shows_pips, slots)) for slots in sights]
     for n, (k, _) in enumerate(tried):
         add(k, top_slot(survey, cells[2 * n : 2 * n + 2]), _SECOND_OPINION * found[k])
-    return [StackView(*each) for each in zip(tops, untouched, map(tuple, sights), strict=True)]
+    heights = [len(top.column) for top in tops]
+    return [
+        StackView(top, untouched[k], tuple(sights[k]), is_towered_over(heights, k, reach=2))
+        for k, top in enumerate(tops)
+    ]
 
 
 class StackFit(ColumnFit):

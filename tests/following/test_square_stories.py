@@ -45,3 +45,11 @@ def test_an_unclear_die_is_recorded_and_asked_about():
 )
 def test_the_drawn_tile_settles_only_what_is_unclear(far_half, value):
     assert told(far_half, Drawn((4, 6), (4, 6)))[0].grid == ((3, 4, value),)
+
+
+def test_a_faint_second_tile_does_not_come_with_the_drawn_one():
+    evidence = {(0, 0): cell({ALONE + 3: 0}), (0, 1): cell({4: 0}), (0, 2): cell({5: 0}, 2)}
+    evidence |= {(1, 1): cell({4: 0, EMPTY: 3}), (1, 2): cell({6: 0, EMPTY: 3.5}, 2)}
+    waiting = Waiting.told(Drawn((4, 5), (4, 5)))
+    found = stories(SquareMemory.told_as(START), evidence, waiting, frozenset(), 1)
+    assert found[0].change.steps[-1].grid == ((3, 4, 5),)

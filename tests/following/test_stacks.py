@@ -5,10 +5,12 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.following import Follower
+from companion.following import Follower, stack_fit
+from companion.following.stack_fit import StackView
 from companion.following.stack_memory import Top
-from companion.reading.stack_layout import stack_layout
-from companion.rules import solitaire
+from companion.reading.lanes import Slot
+from companion.reading.stack_layout import stack_layout, top_slot
+from companion.rules import solitaire, tile_of
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 from companion.vision.survey import Survey
@@ -78,3 +80,69 @@ def test_a_top_that_the_player_renamed_keeps_its_name():
     follower, renamed = started(), ("#", "#", "#", "2-4")
     follower.adopt(with_column(DEAL.position, 3, renamed))
     assert show(follower, AFTER).steps == (with_column(AFTER, 3, renamed),)
+
+
+def view_of(costs, towered_over=False):
+    faces = np.full((7, 7), 9.0)
+    for tile, cost in costs.items():
+        faces[tile] = cost
+    frames = np.array([np.eye(2, 3)] * 2)
+    sight = Slot(frames, faces, back=5, empty=6, hand=0)
+    return StackView(Top(("#", "#", "1-2"), frames), False, (sight,), towered_over)
+
+
+def test_a_plain_top_is_not_taken_for_a_side_because_of_its_own_runner_up():
+    slot = view_of({(0, 0): 0.3, (0, 6): 1.2}).slot
+    assert slot.cost("0-0", True) < slot.cost("0-6", True)
+
+
+@pytest.mark.parametrize(
+    ("cost", "towered_over", "ruled_out"), [(1.7, True, False), (1.7, False, True), (0, True, True)]
+)
+def test_a_vague_top_beside_a_tower_rules_no_tile_out(cost, towered_over, ruled_out):
+    slot = view_of({(2, 1): cost}, towered_over).slot
+    assert (slot.cost("2-2", True) - slot.least > 6) == ruled_out
+
+
+def turn_up_and_move_on():
+    """A game, the same after a move that turns a tile up, and after that tile has moved."""
+    for seed in range(100):
+        deal = solitaire.deal("jubilee", Random(seed))
+        for first in solitaire.legal_moves(deal.position):
+            turned = deal.play(first)
+            for second in solitaire.legal_moves(turned.position):
+                if second.source == first.source and len(deal.position.columns[first.source]) > 2:
+                    return deal.position, turned.position, turned.play(second).position, first
+    raise AssertionError("no such deal")
+
+
+@pytest.mark.parametrize("guessed_right", [True, False])
+def test_an_unclear_tile_is_asked_about_and_settled_when_it_moves(guessed_right, monkeypatch):
+    dealt, turned, moved_on, move = turn_up_and_move_on()
+    true = turned.columns[move.source][-1]
+    other = "{}-{}".format(*solitaire.unseen(moved_on)[-1])
+
+    def confused(survey, halves):
+        slot = top_slot(survey, halves)
+        faces = slot.faces.copy()
+        faces[tile_of(other)] = slot.cost(true, True) + 0.3 * guessed_right
+        if not guessed_right:
+            faces[tile_of(true)] += 0.3
+            faces[tile_of(true)[::-1]] += 0.3
+        return replace(slot, faces=faces)
+
+    follower = Follower("jubilee")
+    show(follower, dealt)
+    with monkeypatch.context() as patch:
+        patch.setattr(stack_fit, "top_slot", confused)
+        sighting = show(follower, turned)
+    (question,) = sighting.questions
+    labels = [choice.label for choice in question.choices]
+    assert labels == ([true, other] if guessed_right else [other, true])
+    assert sighting.steps == (question.choices[0].position,)
+    assert question.choices[labels.index(true)].position == turned
+    if not guessed_right:
+        mended = show(follower, moved_on)
+        assert (mended.steps, mended.settled) == ((turned,), False)
+        assert mended.event.message == f"The {other} turns out to be the {true}."
+    assert show(follower, moved_on).steps == (moved_on,)
