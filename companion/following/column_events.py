@@ -1,10 +1,13 @@
 """What the player is told of a solitaire's story, or asked."""
 
+from collections.abc import Sequence
+from itertools import chain
+
 from companion.following.column_stories import Story
 from companion.following.sightings import Event, Sighting
 from companion.following.tracker import unchanged, unclear
 from companion.reading.results import Choice, Question
-from companion.rules import FACE_DOWN, Columns, Move, say
+from companion.rules import FACE_DOWN, Columns, Move, say, solitaire
 from companion.rules.messages import joined
 
 
@@ -37,6 +40,27 @@ def event_of(story: Story) -> Event:
     if len(story.moves) > 1:
         message = say("{count} moves were made. {last}", count=len(story.moves), last=message)
     return Event("moved", message)
+
+
+def turned_round(before: Columns, seen: set[str]) -> Event | None:
+    turned = [entry for entry in chain(*before.columns) if entry[::-1] in seen - {entry}]
+    if before.game != "patience" or not turned:
+        return None
+    message = say("In Patience no tile may be turned round. Turn the {tile} back.", tile=turned[0])
+    return Event("illegal", message)
+
+
+def catching_up(history: Sequence[Columns], table: Columns) -> Event:
+    """Of a table to which no short run of moves leads."""
+    if table == history[-1]:
+        return unchanged()
+    if table in history:
+        return Event("taken-back", say("The last move was taken back."))
+    dealt = solitaire.opening(table.game)
+    if table.face_down == dealt.face_down > history[-1].face_down:
+        return Event("moved", say("This is a new deal. The game goes on from the table."))
+    missed = Event("moved", say("Some moves were missed. The game goes on from the table."))
+    return turned_round(history[-1], {*chain(*table.columns)}) or missed
 
 
 def face_down(story: Story) -> list[int]:

@@ -20,7 +20,7 @@ _KNOWN_BLANK = 0.7
 _TOWERING, _BEHIND_A_STACK = 5, 2.5
 """A neighbour so many tiles higher may hide a stack's top, at this cost."""
 _FAR_NUMBERING = 10.0
-_PLAIN = 2.5
+_PLAIN, _BEYOND_DOUBT = 2.5, 0.1
 
 
 def is_towered_over(heights: list[int], stack: int, reach: int = 1) -> bool:
@@ -80,6 +80,11 @@ class ColumnFit:
             for depth in range(len(position.columns[k])):
                 if (n := self.slot(lane, position.columns[k], depth)) is not None and n >= 0:
                     yield k, depth, self.layout.lanes[lane].slots[n]
+
+    def plain_tiles(self) -> set[str]:
+        """Those that are read beyond doubt, wherever they lie."""
+        faces = (slot.faces for lane in self.layout.lanes for slot in lane.slots)
+        return {tile_name(divmod(int(f.argmin()), 7)) for f in faces if f.min() < _BEYOND_DOUBT}
 
     def plainly_shows(self, before: Columns, after: Columns, fit: Fit) -> bool:
         """Whether each tile that has become free is read there, and not merely not ruled out."""

@@ -5,21 +5,36 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.following.column_doubts import other_name, other_names, renaming, which_tile
-from companion.following.column_events import event_of, face_down, waiting_for_turn_up, which_move
+from companion.following.column_doubts import (
+    OtherName,
+    name_in,
+    other_name,
+    other_names,
+    renaming,
+    which_tile,
+)
+from companion.following.column_events import (
+    catching_up,
+    event_of,
+    face_down,
+    turned_round,
+    waiting_for_turn_up,
+    which_move,
+)
 from companion.following.column_fit import ColumnFit
+from companion.following.column_history import History
 from companion.following.column_opening import first_position, read_afresh, waiting_for_deal
-from companion.following.column_stories import Story, misread, renamed, stories
+from companion.following.column_stories import Story, misread, stories
 from companion.following.flats import Flats
 from companion.following.sightings import Event, Sighting
 from companion.following.stacks import Stacks
-from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
+from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unclear
 from companion.reading.columns import RIGHTWARDS, column_outlines
 from companion.reading.flat_layout import bearings, flat_layout
 from companion.reading.lanes import EVEN_SPOTS, Layout, spots_after
 from companion.reading.results import Question, Reading
 from companion.reading.stack_layout import looks_stacked, stack_layout
-from companion.rules import Columns, Position, Rules, problems, say, solitaire
+from companion.rules import UNKNOWN, Columns, Position, Rules, problems, say, solitaire
 from companion.vision.frames import Array
 from companion.vision.pyramid import Pyramid
 from companion.vision.sights import Sight, around
@@ -27,8 +42,8 @@ from companion.vision.survey import Survey
 
 _TOUCHED_MISFIT, _ALL_MISFIT = 6.0, 16.0
 """What may stay unexplained: in a column that a move touched, and over the whole table."""
-_AMISS, _MAY_BE_OTHER = 2.5, 6.0
-"""The misfit from which other names are tried, and how far behind a guess they are kept."""
+_AMISS = 2.5
+"""The misfit from which a doubtful tile's other name is tried."""
 _MARGIN = 4.5
 """How far around the tiles, in halves, a move or a bump is looked for first."""
 _NOT_TOLD = 9.0
@@ -41,17 +56,15 @@ class ColumnsTracker:
     def __init__(self, game: str, rules: Rules, side: str | None) -> None:
         self.frames: Array = np.zeros((0, 2, 3))
         self._game, self._rules, self._side = game, rules, side
-        self._history: list[Columns] = []
+        self._history = History()
         self._layout: Layout | None = None
         self._spots: Array = EVEN_SPOTS
         self._pool: list[dict[Columns, float]] = []
         self._held: Stacks | Flats | None = None
-        self._other_names: dict[str, str] = {}
-        """What else each tile may be that was not clear when it came up."""
 
     @property
     def position(self) -> Columns | None:
-        return self._history[-1] if self._history else None
+        return self._history.positions[-1] if self._history.positions else None
 
     @property
     def is_crowded(self) -> bool:
@@ -59,9 +72,7 @@ class ColumnsTracker:
 
     def adopt(self, position: Position) -> None:
         assert isinstance(position, Columns)
-        if position != self.position:
-            self._history = [position]
-            self._other_names.clear()
+        self._history.adopt(position)
 
     def sight(self, pyramid: Pyramid) -> Sight:
         flat = self._layout is not None and not self._layout.stacked
@@ -73,7 +84,7 @@ class ColumnsTracker:
     def judge(self, survey: Survey, last: bool) -> Sighting:
         if self.position is None:
             return self._start(survey, last)
-        if not (tellings := self._tellings(survey, self._history)):
+        if not (tellings := self._tellings(survey, self._history.positions)):
             return unclear(last)
         told, fitter = tellings[0]
         if self._is_half_way(survey, told[0], fitter):
@@ -84,12 +95,16 @@ class ColumnsTracker:
         if not self._explains(best):
             if not last:
                 return unclear(last)
+            one_move_amiss = sum(misfit > _AMISS for misfit in best.fit.misfits) <= 2
+            if one_move_amiss and (event := turned_round(self.position, fitter.plain_tiles())):
+                return Sighting(event)
             return self._mend(survey, best, fitter) or self._catch_up(survey) or unclear(last)
-        if face_down(best):
+        if face_down(best) and not best.objection:
             turned = next((r for r in rivals if not face_down(r) and self._explains(r)), None)
             if turned is None or len(turned.moves) < 2:
                 return waiting_for_turn_up(best, turned, last)
-            # Play has gone on, so what looks like a back is the 0-0.
+            # Play has gone on, so what looks like a back is the 0-0, or has been forgotten.
+            self._history.other_names["0-0"] = OtherName(UNKNOWN)
             best, rivals = turned, [r for r in rivals if r is not turned and not face_down(r)]
         if best.end != self.position:
             if not last and any(rival.cost < best.cost + CLEAR for rival in rivals):
@@ -99,7 +114,7 @@ class ColumnsTracker:
                 return which_move(self.position, [best, *close])
         if best.objection:
             return Sighting(event_of(best))
-        self._other_names.update(other_names(best, rivals, _MAY_BE_OTHER))
+        self._history.other_names |= other_names(best, rivals)
         return replace(self._commit(survey, best, fitter), questions=which_tile(best, rivals))
 
     def _tellings(self, survey: Survey, history: list[Columns]) -> list[_Telling]:
@@ -161,17 +176,17 @@ class ColumnsTracker:
     def _commit(self, survey: Survey, story: Story, fitter: ColumnFit) -> Sighting:
         event, steps = event_of(story), story.positions[1:]
         if story.taken_back:
-            del self._history[-story.taken_back :]
+            del self._history.positions[-story.taken_back :]
             steps = (story.end,)
         elif not story.moves and story.end != self.position:
             event, steps = Event("moved", say("The free tiles were read.")), (story.end,)
-            self._history[-1] = story.end
+            self._history.positions[-1] = story.end
         else:
-            self._history[-1:] = story.positions
+            self._history.positions[-1:] = story.positions
         return Sighting(event, self._reading(survey, fitter, story.fit.numbers), steps)
 
     def _reading(self, survey: Survey, fitter: ColumnFit, numbers: tuple[int, ...]) -> Reading:
-        position = self._history[-1]
+        position = self._history.positions[-1]
         self._layout = layout = fitter.layout_for(position)
         self._spots = spots_after(self._spots, [lane.x for lane in layout.lanes], numbers)
         if layout.stacked:
@@ -214,7 +229,7 @@ class ColumnsTracker:
         numbers: tuple[int, ...],
         questions: list[Question],
     ) -> Sighting:
-        self._history = [position]
+        self._history.positions = [position]
         reading = self._reading(survey, fitter, numbers)
         return Sighting(started(), reading, (position,), tuple(questions))
 
@@ -222,13 +237,13 @@ class ColumnsTracker:
         """Put right the tiles that were misread when they came up, if that explains the table."""
         if not (names := misread(story, fitter)):
             return None
-        history = [renamed(position, names) for position in self._history]
+        history = self._history.with_names(names)
         fitter = ColumnFit(fitter.layout, self._game, solitaire.unseen(history[-1]), self._spots)
         story = stories(history, fitter, self._rules)[0]
         fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.objection
         if not fits or problems(story.end, self._rules):
             return None
-        self._history = history
+        self._history.positions = history
         sighting = self._commit(survey, story, fitter)
         if sighting.steps:
             return sighting
@@ -238,18 +253,22 @@ class ColumnsTracker:
         """A wrong guess shows when its tile moves, or when the tile of that name comes up."""
         if len(story.moves) < 2 and not story.objection and max(story.fit.misfits) < _AMISS:
             return None
-        for guess, other in self._other_names.items():
-            history = [renamed(position, {guess: other}) for position in self._history]
-            if (wrong := problems(history[-1], self._rules)) or history == self._history:
-                continue
-            for (better, *_), _ in self._tellings(survey, history)[:1]:
-                if better.cost + CLEAR < story.cost and self._explains(better):
-                    self._history, reading = history, Reading(history[-1], wrong)
-                    del self._other_names[guess]
-                    self.forget_frames()
-                    event = renaming({guess: other})
-                    return Sighting(event, reading, (history[-1],), settled=False)
+        known = self._history.positions[-1]
+        for guess, other, history in self._history.alternatives():
+            tellings = [] if problems(history[-1], self._rules) else self._tellings(survey, history)
+            for (better, *_), _ in tellings[:1]:
+                name = name_in(better, guess, known) if other.name == UNKNOWN else other.name
+                if name and better.cost + other.margin < story.cost and self._explains(better):
+                    return self._rename(guess, name)
         return None
+
+    def _rename(self, guess: str, name: str) -> Sighting:
+        """Not settled, as the move that gave the tile away is still to be judged."""
+        self._history.rename(guess, name)
+        self.forget_frames()
+        position = self._history.positions[-1]
+        reading = Reading(position, problems(position, self._rules))
+        return Sighting(renaming({guess: name}), reading, (position,), settled=False)
 
     def _catch_up(self, survey: Survey) -> Sighting | None:
         """No short run explains the table, but a flat one can be read afresh."""
@@ -258,9 +277,11 @@ class ColumnsTracker:
         seen = read_afresh(survey, self._game, self._rules, self._side, CLEAR)
         if seen is None or seen.layout.rightwards @ self._layout.rightwards < 0.75:
             return None
+        event = catching_up(self._history.positions, position := seen.position())
+        if event.kind == "illegal":
+            return Sighting(event)
+        steps = (position,) * (position != self.position)
+        if not self._history.return_to(position):
+            self._history.positions.append(position)
         fitter = ColumnFit(seen.layout, self._game, ())
-        if (position := seen.position()) == self.position:
-            return Sighting(unchanged(), self._reading(survey, fitter, seen.numberings[0]))
-        self._history.append(position)
-        event = Event("moved", say("Some moves were missed. The game goes on from the table."))
-        return Sighting(event, self._reading(survey, fitter, seen.numberings[0]), (position,))
+        return Sighting(event, self._reading(survey, fitter, seen.numberings[0]), steps)

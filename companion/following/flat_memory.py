@@ -10,7 +10,7 @@ from companion.rules import FACE_DOWN, UNKNOWN, tile_of
 from companion.vision.frames import Array
 from companion.vision.survey import Survey
 
-_TOUCHED_YET_SAME, _ONE_HALF_AMISS = 9.0, 1.5
+_TOUCHED_YET_SAME, _ONE_HALF_AMISS, _TURNED_ROUND = 9.0, 1.5, 0.1
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Place:
         if not (entry and (tile := tile_of(entry)) and self._held(entry)):
             return slot
         (a, b), faces = tile, slot.faces.copy()
+        if faces[b, a] < _TURNED_ROUND:
+            return slot
         by_one_half = min(faces[a].min(), faces[:, b].min(), faces[b].min(), faces[:, a].min())
         faces[tile] = min(faces[tile], by_one_half + _ONE_HALF_AMISS)
         return replace(slot, faces=faces)

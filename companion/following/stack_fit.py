@@ -8,7 +8,7 @@ from companion.following.column_fit import ColumnFit, Fit, Piles, is_towered_ove
 from companion.following.stack_memory import Top
 from companion.reading.lanes import Lane, Layout, Slot
 from companion.reading.stack_layout import possible_tops, top_slot
-from companion.rules import UNKNOWN, Columns, Tile
+from companion.rules import UNKNOWN, Columns, Tile, tile_of
 from companion.vision import frames as fr
 from companion.vision.frames import Array
 from companion.vision.survey import Survey
@@ -16,7 +16,7 @@ from companion.vision.survey import Survey
 _TRIED_LEVELS = (-2, -1, 0, 1, 2)
 _TOUCHED_YET_SAME, _CHANGED_YET_SAME = 9.0, 1.5
 _UNREADABLE, _A_SIDE, _SECOND_OPINION = 4.5, 2.5, 3.5
-_GUESSWORK = 2.5
+_GUESSWORK, _SLID, _NOT_THERE = 2.5, 1.0, 4.5
 _MOST_VANISHING = 2
 """A stack of more tiles than this is not gone, but hidden."""
 _VAGUE, _MOST_WHEN_HIDDEN = 1.0, 2.0
@@ -52,6 +52,11 @@ class StackView:
             faces = faces.clip(max=faces.min() + _MOST_WHEN_HIDDEN)
         return Slot(best.frames, faces, back, empty, best.hand)
 
+    @property
+    def looks_bare(self) -> bool:
+        low = len(self.top.column) <= _MOST_VANISHING and not self.towered_over
+        return low and all(slot.empty < _VAGUE for slot in self.sights)
+
     def frames_for(self, column: tuple[str, ...]) -> Array:
         """Where the top is, given that the stack is this."""
         expected = self.top.expected(column).frames
@@ -70,6 +75,14 @@ def _strangeness(top: Top, frames: Array) -> float:
     return float(2 * np.log1p((off / 0.5) ** 2 + (scale / 0.3) ** 2) + 0.2 * abs(levels))
 
 
+def _has_slid(top: Top, found: Slot, left: list[Slot]) -> bool:
+    """Whether the whole stack is elsewhere: its top is, and has left no tile behind."""
+    if len(top.column) < 2 or tile_of(top.column[-1]) is None:
+        return False
+    bare = not any(_shows_pips(slot) or slot.back < _SLID for slot in left)
+    return bare and found.cost(top.column[-1], True) < _SLID
+
+
 def stack_views(survey: Survey, tops: list[Top], untouched: list[bool]) -> list[StackView]:
     sights: list[list[Slot]] = [[] for _ in tops]
 
@@ -77,19 +90,25 @@ def stack_views(survey: Survey, tops: list[Top], untouched: list[bool]) -> list[
         extra += _strangeness(tops[k], slot.frames)
         sights[k].append(replace(slot, faces=slot.faces + extra, back=slot.back + extra))
 
-    for tile in possible_tops(survey):
-        costs = [_strangeness(top, tile.halves.frames) for top in tops]
-        add(int(np.argmin(costs)), top_slot(survey, tile.halves))
     tried = [
         (k, top.moved(level * top.step))
         for k, top in enumerate(tops)
         for level in ((0,) if untouched[k] else _TRIED_LEVELS)
     ]
     cells = survey.reader.cells(np.concatenate([frames for _, frames in tried]))
+    at_old_places = [
+        (k, top_slot(survey, cells[2 * n : 2 * n + 2])) for n, (k, _) in enumerate(tried)
+    ]
+    for tile in possible_tops(survey):
+        costs = [_strangeness(top, tile.halves.frames) for top in tops]
+        k, slot = int(np.argmin(costs)), top_slot(survey, tile.halves)
+        left = [old for j, old in at_old_places if j == k]
+        slid = not (untouched[k] or survey.finds.shows_hand) and _has_slid(tops[k], slot, left)
+        add(k, slot, min(0, _SLID - costs[k]) * slid)
     # A place that is tried may straddle a top that was found, and show one of its halves twice.
     found = [any(map(_shows_pips, slots)) for slots in sights]
-    for n, (k, _) in enumerate(tried):
-        add(k, top_slot(survey, cells[2 * n : 2 * n + 2]), _SECOND_OPINION * found[k])
+    for k, slot in at_old_places:
+        add(k, slot, _SECOND_OPINION * found[k])
     heights = [len(top.column) for top in tops]
     return [
         StackView(top, untouched[k], tuple(sights[k]), is_towered_over(heights, k, reach=2))
@@ -140,7 +159,8 @@ class StackFit(ColumnFit):
             if view.untouched:
                 misfits.append(0 if same else _TOUCHED_YET_SAME)
             else:
-                misfits.append(self._lane_misfit(k, pile)[0])
+                arrived_unseen = len(pile) > len(was) and view.looks_bare
+                misfits.append(self._lane_misfit(k, pile)[0] + _NOT_THERE * arrived_unseen)
                 changed += same and view.top.marks is not None
         cost = sum(misfits) + _CHANGED_YET_SAME * changed
         return Fit(cost, tuple(range(len(piles))), tuple(misfits))

@@ -4,6 +4,8 @@ import pytest
 
 from benchmarks.follow import follow
 from companion.following import Follower
+from companion.following.column_events import catching_up
+from companion.following.column_stories import renamed
 from companion.rules import Columns, Move, solitaire
 from models.scenes.films import Film
 from tests.following.looks import settle
@@ -107,3 +109,48 @@ def test_a_top_out_of_sight_behind_a_towering_stack_does_not_stop_the_game():
     hidden = Columns("buccaneer", ((), *after.columns[1:]))
     settle(follower, photo_of(column_pieces(hidden, stacked=True), camera))
     assert follower.position == after
+
+
+def test_an_illegal_move_is_called_out_before_its_turn_up():
+    game = Game("patience", False)
+    position = game.deal.position
+    move = next(m for m in (Move(3, k) for k in range(3)) if solitaire.why_not_move(position, m))
+    columns = list(position.columns)
+    columns[move.target] += columns[3][-1:]
+    columns[3] = columns[3][:-1]
+    assert game.show(Columns("patience", tuple(columns))).event.kind == "illegal"
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_tile_that_is_turned_round_in_patience_is_called_out(moved):
+    game = Game("patience", False, seed=0)
+    position = game.deal.position
+    move = solitaire.legal_moves(position)[0]
+    tile = position.columns[move.source][-1]
+    assert tile != tile[::-1]
+    table = game.deal.play(move).position if moved else position
+    event = game.show(renamed(table, {tile: tile[::-1]})).event
+    assert (event.kind, game.follower.position) == ("illegal", position)
+    assert f"Turn the {tile} back" in event.message
+
+
+def test_an_undo_on_the_page_leaves_earlier_moves_to_be_taken_back():
+    game = Game("jubilee", True)
+    positions = [game.deal.position]
+    for _ in range(2):
+        game.play()
+        positions += game.show().steps
+    game.follower.adopt(positions[1])
+    game.show(positions[1])
+    assert game.show(positions[0]).steps == (positions[0],)
+
+
+def test_a_table_read_afresh_is_told_for_what_it_is():
+    deal, other = (solitaire.deal("patience", Random(seed)) for seed in (0, 1))
+    history = [deal.position]
+    while deal.position.face_down == history[0].face_down:
+        deal = deal.play(solitaire.legal_moves(deal.position)[-1])
+        history.append(deal.position)
+    assert catching_up(history, history[0]).kind == "taken-back"
+    assert "missed" in catching_up(history[:1], history[-1]).message
+    assert "new deal" in catching_up(history, other.position).message

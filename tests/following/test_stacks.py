@@ -27,10 +27,11 @@ def camera(tilt):
     return camera_for(column_pieces(DEAL.position, stacked=True), tilt, 0, (640, 360), 0.72)
 
 
-def picture(position, seen_by):
+def picture(position, seen_by, slid=None):
     """Without the slips that would move every tile from one picture to the next."""
     tiles = column_pieces(position, stacked=True)
     neat = [replace(t, at=1.4 * round(t.at.real / 1.4) + 0j, yaw=-np.pi / 2) for t in tiles]
+    neat = [replace(t, at=t.at - 2.2j * (round(t.at.real / 1.4) == slid)) for t in neat]
     return picture_of(neat, seen_by)
 
 
@@ -146,3 +147,31 @@ def test_an_unclear_tile_is_asked_about_and_settled_when_it_moves(guessed_right,
         assert (mended.steps, mended.settled) == ((turned,), False)
         assert mended.event.message == f"The {other} turns out to be the {true}."
     assert show(follower, moved_on).steps == (moved_on,)
+
+
+def test_a_stack_that_was_slid_is_read_at_its_new_place():
+    dealt, turned, _, move = turn_up_and_move_on()
+    follower = Follower("jubilee")
+    view = camera_for(column_pieces(dealt, stacked=True), 20, 0, (800, 560), 0.6)
+    for position, slid in ((dealt, None), (dealt, move.source), (turned, move.source)):
+        settle(follower, Photo.from_array(picture(position, view, slid)))
+    assert follower.position == turned
+
+
+def test_a_back_that_was_left_lying_is_named_once_it_is_turned_up():
+    tops = ("2-5", "3-3", "4-4", "1-1", "0-6", "3-5", "4-6")
+    dealt = replace(DEAL.position, columns=tuple(("#",) * k + (top,) for k, top in enumerate(tops)))
+    forgot = with_column(with_column(dealt, 5, ("#",) * 5), 1, ("#", "3-3", "3-5"))
+    on = with_column(with_column(forgot, 6, ("#",) * 5 + ("0-1",)), 2, ("#", "#", "4-4", "4-6"))
+    turned, follower = with_column(on, 5, ("#",) * 4 + ("2-2",)), Follower("jubilee")
+    for position in (dealt, forgot, on, turned):
+        show(follower, position)
+    assert follower.position == turned
+
+
+def test_a_slip_in_a_correction_is_put_right_when_the_tile_moves():
+    follower, top = started(), DEAL.position.columns[MOVE.source][-1]
+    wrong = next(f"{a}-{b}" for a, b in solitaire.unseen(AFTER) if not {a, b} & set(tile_of(top)))
+    follower.adopt(with_column(DEAL.position, MOVE.source, (wrong,)))
+    assert show(follower, AFTER).steps == (DEAL.position,)
+    assert show(follower, AFTER).steps == (AFTER,)
