@@ -127,7 +127,7 @@ def _summary(tally: Counter[str]) -> str:
 
 
 @click.command(help=__doc__)
-@click.option("--seed", default=30, show_default=True)
+@click.option("--seed", default=31, show_default=True)
 @click.option("--only", type=int, multiple=True, help="Just this game, by its number.")
 @click.option("--misses", default=0, help="Print so many misses of each game.")
 @click.option("--cache", type=click.Path(file_okay=False, path_type=Path), help="Keep the films.")

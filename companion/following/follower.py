@@ -35,7 +35,9 @@ class Follower:
     ) -> None:
         self._game, self._rules = game, rules
         self._tracker: Tracker = (
-            SquareTracker(rules, sets) if game == "domingo" else ColumnsTracker(game, rules, side)
+            SquareTracker(rules, sets, side)
+            if game == "domingo"
+            else ColumnsTracker(game, rules, side)
         )
         self._adapter = known_set.adapter if known_set else None
         self._reading: Reading | None = None

@@ -54,21 +54,23 @@ def _halves_against(survey: Survey, top: Array) -> Cells:
     return cells[[int(chances.argmax())] * bool(chances.max() > 0.8)]
 
 
-def starting_squares(survey: Survey, sets: int) -> list[SeenSquare]:
+def starting_squares(survey: Survey, sets: int, rightwards: Array) -> list[SeenSquare]:
     """A few tiles with no die among them are the stock, and so are more if a die stands alone."""
-    found = find_squares(survey, sets)
+    found = find_squares(survey, sets, rightwards)
     if not found or found[0].best.has_die:
         return found
     is_square = len(found[0].best.pairs) >= _NO_STOCK and fits_square(found[0].best.states)
     return lone_dice(survey) or (found if is_square else [])
 
 
-def square_elsewhere(survey: Survey, sets: int, spare_dice: Array) -> SeenSquare | None:
+def square_elsewhere(
+    survey: Survey, sets: int, rightwards: Array, spare_dice: Array
+) -> SeenSquare | None:
     """Tiles against another die than was taken for the starting one.
 
     One tile is enough only at a die that was there at the start: dice are rolled by the drawn tile.
     """
-    if survey.face_up.sum() < 2 or not (found := find_squares(survey, sets)):
+    if survey.face_up.sum() < 2 or not (found := find_squares(survey, sets, rightwards)):
         return None
     best, evidence = found[0].best, found[0].evidence
     die = np.array([evidence[c].frame for c, s in best.states.items() if s > ALONE][:1])
@@ -92,7 +94,9 @@ def has_dice_in_a_row(survey: Survey) -> bool:
     return bool(((np.abs(fr.within(sure.frames, sure.centres)).max(-1) < 2).sum(1) > 1).any())
 
 
-def opening_grids(memory: SquareMemory, survey: Survey) -> Iterator[tuple[float, Grid]]:
+def opening_grids(
+    memory: SquareMemory, survey: Survey, rightwards: Array
+) -> Iterator[tuple[float, Grid]]:
     """The grids of what lies against the die, each with how badly the die stands on it."""
     ((row, column),) = memory.known.states
     flat = survey.halves[flat_halves(survey)]
@@ -101,7 +105,7 @@ def opening_grids(memory: SquareMemory, survey: Survey) -> Iterator[tuple[float,
         middle = top[:, 2]
         if not (np.abs(fr.within(halves.frames, middle[None])).max(-1) < 1.5).any():
             halves += _halves_against(survey, top)
-        for lattice in lattices(halves, halves.is_half > 0):
+        for lattice in (each.facing(rightwards) for each in lattices(halves, halves.is_half > 0)):
             at, members = lattice.plane.points_of(middle)[::-1], np.array(list(lattice.members))
             for down, right in np.floor(at.clip(-99, 99)).astype(int) + list(np.ndindex(2, 2)):
                 off = np.abs(at - (down, right)).max()

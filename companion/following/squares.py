@@ -20,6 +20,7 @@ from companion.following.square_opening import (
 )
 from companion.following.square_stories import Story, loses_die, margin, question_about, stories
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
+from companion.reading.columns import RIGHTWARDS
 from companion.reading.results import Question, Reading
 from companion.reading.square_evidence import ALONE, EMPTY, Evidence
 from companion.reading.square_finding import (
@@ -54,10 +55,11 @@ _MISFIT = 6.0
 
 
 class SquareTracker:
-    def __init__(self, rules: Rules, sets: int) -> None:
+    def __init__(self, rules: Rules, sets: int, side: str | None) -> None:
         self.frames: Array = np.zeros((0, 2, 3))
         self.position: Square | None = None
         self._rules, self._sets = rules, sets
+        self._rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
         self._memory = SquareMemory(Guess(0, {}, ()))
         self._pool: list[Mapping[Cell, Evidence]] = []
         self._waiting: Waiting | None = None
@@ -99,7 +101,7 @@ class SquareTracker:
             return self._start(survey, last)
         if grid := self._first_grid(survey):
             return self._judge_on(grid, survey, last)
-        if seen := square_elsewhere(survey, self._sets, self._spare_dice):
+        if seen := square_elsewhere(survey, self._sets, self._rightwards, self._spare_dice):
             if _is_close(seen) and not last:
                 return unclear(last)
             event = Event("moved", say("Some moves were missed. The game goes on from the table."))
@@ -131,7 +133,7 @@ class SquareTracker:
         if self._opening:
             return read_grid(self._memory, survey, self._opening, self._pool[0])
         best, found = 0.0, None
-        for cost, grid in opening_grids(self._memory, survey):
+        for cost, grid in opening_grids(self._memory, survey, self._rightwards):
             guess = self._stories(grid[1], survey)[0].guess
             if guess.pairs and not loses_die(self._memory.known, guess):
                 bare = sum(grid[1][cell].costs[EMPTY] for pair in guess.pairs for cell in pair)
@@ -170,7 +172,7 @@ class SquareTracker:
         return {c: replace(evidence[c], costs=means[c]) for c in evidence}
 
     def _start(self, survey: Survey, last: bool) -> Sighting:
-        if not (found := starting_squares(survey, self._sets)):
+        if not (found := starting_squares(survey, self._sets, self._rightwards)):
             message = say("Roll a die and put it on the table in view, to start the square.")
             return Sighting(Event("waiting", message), settled=last)
         seen = found[0]

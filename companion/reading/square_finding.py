@@ -81,7 +81,7 @@ def lone_dice(survey: Survey) -> list[SeenSquare]:
     return [square for square in found if square.best.states]
 
 
-def find_squares(survey: Survey, sets: int) -> list[SeenSquare]:
+def find_squares(survey: Survey, sets: int, rightwards: Array | None = None) -> list[SeenSquare]:
     """The square; or, before the first tile, each die that could be the starting one."""
 
     def merit(square: SeenSquare) -> float:
@@ -89,7 +89,8 @@ def find_squares(survey: Survey, sets: int) -> list[SeenSquare]:
         return len(cells) + 20 * square.best.has_die - 12 * (not fits_square(cells))
 
     found = []
-    for lattice in promising_lattices(survey):
+    for upright in promising_lattices(survey):
+        lattice = upright if rightwards is None else upright.facing(rightwards)
         evidence = square_evidence(survey, lattice)
         square = SeenSquare(lattice.plane, evidence, guesses(evidence, sets))
         if square.best.pairs:

@@ -33,6 +33,12 @@ class Lattice:
             members = {(-column, row): k for (row, column), k in members.items()}
         return Lattice(self.plane.moved(quarters), members)
 
+    def facing(self, rightwards: Array) -> "Lattice":
+        """Turned so that its rows run most nearly this way in the picture."""
+        turns = [self.turned(quarters) for quarters in range(4)]
+        ways = np.array([turn.frames_at([(0, 0)])[0, :, 0] for turn in turns])
+        return turns[int((ways @ rightwards / np.linalg.norm(ways, axis=1)).argmax())]
+
     def from_cell(self, origin: Cell) -> "Lattice":
         """The same lattice, with rows and columns counted from this cell."""
         down, right = origin

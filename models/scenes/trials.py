@@ -162,13 +162,13 @@ def spread_out(
 
 
 def same_position(truth: Position, read: Position | None, exact: bool = False) -> bool:
-    """A square may be turned. Unless `exact`, an empty outer column may be at either end."""
+    """Unless `exact`, a square may be turned, and an empty outer column be at either end."""
     if isinstance(truth, Square):
         if not isinstance(read, Square):
             return False
         drawn = [sorted(each.drawn.tile) if each.drawn else None for each in (truth, read)]
         grid = np.array(read.grid, object)
-        turns = (np.rot90(grid, k).tolist() for k in range(4))
+        turns = (np.rot90(grid, k).tolist() for k in range(1 if exact else 4))
         return drawn[0] == drawn[1] and [list(row) for row in truth.grid] in turns
 
     def plain(position: Columns) -> list[list[str]]:

@@ -162,3 +162,13 @@ def test_a_told_value_follows_its_die_again_once_the_picture_has_agreed():
     show(follower, 3)
     settle(follower, photo_of(square_pieces(domingo.with_value(after(3), (1, 1), 2)), CAMERA))
     assert follower.position.cells[1, 1] == 2
+
+
+@pytest.mark.parametrize("counts", [(0, 1, 2), (3,)], ids=["from the die", "joined late"])
+@pytest.mark.parametrize(("side", "turn"), [("top", 180), ("left", 90), ("right", 270)])
+def test_the_square_is_shown_as_the_player_sees_it(side, turn, counts):
+    camera = camera_for(square_pieces(after(4)), tilt=20, turn=turn, size=(640, 480))
+    follower = Follower("domingo", side=side)
+    for count in counts:
+        show(follower, count, camera=camera)
+    assert follower.position.grid == after(counts[-1]).grid
