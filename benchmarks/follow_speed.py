@@ -25,7 +25,7 @@ from rich.progress import track
 
 from companion import reading
 from companion.following import Follower
-from companion.live.watcher import Watcher
+from companion.live.watcher import MOST_LOOKS, Watcher
 from companion.vision.photo import Photo, Pixels
 from companion.web.app import create_app
 from companion.web.guard import RateLimit
@@ -105,16 +105,19 @@ class Page:
 
 
 def _readings_a_second(film: Film, clips: list[Clip]) -> tuple[float, float]:
-    """Whole looks by the nets, each at a new picture: by the clock, and by processor time."""
+    """Whole looks by the nets, until each picture is settled: by clock and by processor time."""
     encoded = [frames[0] for clip in clips for frames in (clip.hand, clip.still) if frames]
     frames = [cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) for data in encoded]
     follower = Follower(film.game)
     Watcher(follower).take(np.asarray(frames.pop(0)))  # finding the game is slower, and done once
-    began, used = time.perf_counter(), time.process_time()
+    began, used, looks = time.perf_counter(), time.process_time(), 0
     for frame in frames:
         follower.disturb()
-        follower.look(Photo.from_array(np.asarray(frame)))
-    return len(frames) / (time.perf_counter() - began), len(frames) / (time.process_time() - used)
+        for _ in range(MOST_LOOKS):
+            looks += 1
+            if follower.look(Photo.from_array(np.asarray(frame))).settled:
+                break
+    return looks / (time.perf_counter() - began), looks / (time.process_time() - used)
 
 
 def _idle_share(page: Page, film: Film, clips: list[Clip], seconds: float) -> float:

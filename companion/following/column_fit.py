@@ -112,7 +112,7 @@ class ColumnFit:
         for n, slot in enumerate(slots):
             entry = shown[n] if n < len(shown) else None
             misfit = self._cost(lane, n, slot, entry) - slot.least
-            hidden = entry == FACE_DOWN and n < len(shown) - 1 and slot.faces[1:, 1:].min() > 1
+            hidden = entry == FACE_DOWN and n < len(shown) - 1 and slot.least_without_blanks > 1
             total += min(misfit, _UNCLEAR_BACK) if hidden else misfit
         return total + _NO_SLOT * max(0, len(shown) - len(slots))
 

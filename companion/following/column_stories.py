@@ -83,10 +83,11 @@ def _runs(start: Columns, fitter: ColumnFit, rules: Rules) -> list[_Run]:
     for length in range(_LONGEST_RUN):
         grown = []
         for _, _, way, moves in frontier:
+            reached = replace(start, columns=way[-1])
             for move in map(Move._make, permutations(range(len(first)), 2)):
                 if not way[-1][move.source] or (piles := _shifted(way[-1], move)) in found:
                     continue
-                illegal = _objection(replace(start, columns=way[-1]), move, rules) is not None
+                illegal = _objection(reached, move, rules) is not None
                 if illegal and length:
                     continue
                 fit = fitter.fit(piles)

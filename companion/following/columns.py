@@ -128,13 +128,13 @@ class ColumnsTracker:
         held = self._held.fitter(survey, position) if self._held else None
         if held and held.settles(position, (story := tell(held)).end, story.fit):
             return tellings
-        for layout in self._layouts(survey):
+        for layout in survey.pyramid.once("layouts", lambda: list(self._layouts(survey))):
             if layout.lanes:
                 fitter = ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)
                 story = tell(fitter)
                 if not fitter.plainly_shows(position, story.end, story.fit):
-                    flats = Flats.seen(survey, fitter, story.fit.numbers, position)
-                    if flats and (completed := flats.without_looks().fitter(survey, position)):
+                    flats = Flats.placed(survey, fitter, story.fit.numbers, position)
+                    if flats and (completed := flats.fitter(survey, position)):
                         tell(completed)
         return sorted(tellings, key=lambda telling: telling[0][0].cost)
 
@@ -193,7 +193,8 @@ class ColumnsTracker:
             stacks = Stacks.seen(survey, layout, numbers, position)
             self._held = stacks and stacks.without_looks_of(fitter.unconfirmed(position))
         else:
-            self._held = Flats.seen(survey, fitter, numbers, position)
+            flats = Flats.placed(survey, fitter, numbers, position)
+            self._held = flats and flats.with_looks(survey.pyramid)
         lanes = zip(layout.lanes, numbers, strict=True)
         slots = [slot for lane, k in lanes for slot in lane.slots[: len(position.columns[k])]]
         self.frames = np.array([slot.frames for slot in slots]).reshape(-1, 2, 3)

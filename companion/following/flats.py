@@ -15,6 +15,7 @@ from companion.reading.lanes import Lane, Layout, Slot
 from companion.rules import FACE_DOWN, Columns
 from companion.vision.frames import Array
 from companion.vision.plane import Plane
+from companion.vision.pyramid import Pyramid
 from companion.vision.reader import Cells
 from companion.vision.survey import Survey
 
@@ -28,6 +29,10 @@ def _mostly_still(recalled: list[list[Slot | None]]) -> bool:
     return 2 * sum(still) > len(still)
 
 
+def _asked(survey: Survey, frames: Array) -> Cells:
+    return survey.pyramid.once(("cells", frames.tobytes()), lambda: survey.reader.cells(frames))
+
+
 @dataclass(frozen=True)
 class Flats:
     """For each column, the places of its tiles and the next free one."""
@@ -39,7 +44,7 @@ class Flats:
     picture: Array
 
     @classmethod
-    def seen(
+    def placed(
         cls, survey: Survey, fitter: ColumnFit, numbers: Sequence[int], position: Columns
     ) -> "Flats | None":
         """What the fitter's lanes leave out, as far tiles often are, is put in line with them."""
@@ -61,12 +66,15 @@ class Flats:
             known, places = shown.get(k) or {0: held._frames(base)}, []
             for n, entry in enumerate((*column, None)):
                 frames = known[n] if n in known else held._frames(held._reckoned(known, n))
-                places.append(Place(frames, entry, marks_at(survey.pyramid, frames)))
+                places.append(Place(frames, entry, None))
             held.places.append(places)
         return held
 
-    def without_looks(self) -> "Flats":
-        places = [[replace(place, marks=None) for place in column] for column in self.places]
+    def with_looks(self, pyramid: Pyramid) -> "Flats":
+        places = [
+            [replace(place, marks=marks_at(pyramid, place.frames)) for place in column]
+            for column in self.places
+        ]
         return replace(self, places=places)
 
     def fitter(self, survey: Survey, position: Columns) -> FlatFit | None:
@@ -88,7 +96,11 @@ class Flats:
         known = [p.frames for column in self.places for p in column if p.marks is not None]
         if not known:
             return None
-        if not (bump := bump_between(self.picture, grey(survey.pyramid), np.concatenate(known))):
+        frames, pyramid = np.concatenate(known), survey.pyramid
+        bump = pyramid.once(
+            ("bump", frames.tobytes()), lambda: bump_between(self.picture, grey(pyramid), frames)
+        )
+        if not bump:
             return None
         places = [[replace(p, frames=bump.seen(p.frames)) for p in each] for each in self.places]
         return replace(self, places=places, plane=Plane(bump.matrix @ self.plane.matrix))
@@ -151,7 +163,7 @@ class Flats:
         first, second = (
             halves[[found[arm]]]
             if arm in found
-            else survey.reader.cells(self.plane.frames_at(wanted[arm] + shift))
+            else _asked(survey, self.plane.frames_at(wanted[arm] + shift))
             for arm in (0, 1)
         )
         cells = first + second

@@ -12,6 +12,10 @@ _STILL, _LEAST_MARK, _MOST_MARK = 0.4, 0.04, 0.12
 
 def marks_at(pyramid: Pyramid, frames: Array) -> Array:
     """The pips and edges of a tile's two halves, whatever the light and the noise."""
+    return pyramid.once(("marks", frames.tobytes()), lambda: _marks(pyramid, frames))
+
+
+def _marks(pyramid: Pyramid, frames: Array) -> Array:
     middle = slice(fr.CROP // 5, -(fr.CROP // 5))
     crops = pyramid.crops(frames).astype(np.float32)
     crops = np.log(crops + 0.1 * crops[:, middle, middle].mean() + 4)

@@ -1,6 +1,7 @@
 """Where each stack's top was and how it looked, and where it is after a bump."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -28,7 +29,7 @@ class Top:
     def seen(cls, column: tuple[str, ...], frames: Array, pyramid: Pyramid) -> "Top":
         return cls(column, frames, marks_at(pyramid, frames))
 
-    @property
+    @cached_property
     def step(self) -> Array:
         """The way in the picture to the top of a stack one tile higher."""
         return THICKNESS * fr.upwards(self.frames)

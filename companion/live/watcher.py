@@ -14,7 +14,7 @@ from companion.reading.results import Reading
 from companion.vision.photo import Photo, Pixels
 
 STILL_SECONDS = 0.3
-BUSY_PAUSE, IDLE_PAUSE = 0.07, 0.2
+BUSY_PAUSE, IDLE_PAUSE = 0.07, 0.25
 MOST_LOOKS = 5
 """Of one still view, for a follower that does not make up its mind."""
 RESTLESS_SECONDS = 3.0

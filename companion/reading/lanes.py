@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -58,9 +59,13 @@ class Slot:
             return float(self.faces.min())
         return float(min(self.faces[tile], self.faces[tile[::-1]] if either_way else np.inf))
 
-    @property
+    @cached_property
     def least(self) -> float:
         return min(self.back, self.empty, float(self.faces.min()))
+
+    @cached_property
+    def least_without_blanks(self) -> float:
+        return float(self.faces[1:, 1:].min())
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """One photo at any size. Frames everywhere are in the pixels of its `base`."""
 
 import math
+from collections.abc import Callable, Hashable
+from typing import TypeVar, cast
 
 import cv2
 import numpy as np
@@ -13,6 +15,8 @@ from companion.vision.plane import Plane
 _LEAST_SQUARE = 21
 """Crops are cut from the smallest copy in which a square still has this many pixels."""
 
+_Result = TypeVar("_Result")
+
 
 class Pyramid:
     def __init__(self, photo: Photo) -> None:
@@ -22,6 +26,13 @@ class Pyramid:
         self.longest = max(self.height, self.width)
         self._octaves: dict[int, Array] = {0: self.base}
         self._most_detail = min(2, round(math.log2(max(photo.size) / self.longest)))
+        self._results: dict[Hashable, object] = {}
+
+    def once(self, question: Hashable, work: Callable[[], _Result]) -> _Result:
+        """Keep an answer with this picture: each rival story of a move asks the same of it."""
+        if question not in self._results:
+            self._results[question] = work()
+        return cast("_Result", self._results[question])
 
     def _octave(self, number: int) -> Array:
         """The picture at 2 ** `number` times the base, as far as the photo has the pixels."""

@@ -11,6 +11,7 @@ from companion.following.column_stories import stories
 from companion.following.flats import Flats
 from companion.following.marks import grey
 from companion.reading.columns import find_columns
+from companion.vision.nets import READER
 from companion.vision.photo import Photo
 from companion.vision.survey import Survey
 from models.scenes.films import Film
@@ -32,26 +33,37 @@ def bumped(picture):
     return cv2.warpPerspective(picture, TURN, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
 
 
-def held(take, lanes=slice(None)):
+def placed(take, lanes=slice(None)):
     survey = survey_of(take.picture)
     layout = find_columns(survey, ["patience"])[0].layout
     fitter = ColumnFit(replace(layout, lanes=layout.lanes[lanes]), "patience", ())
-    return Flats.seen(survey, fitter, range(7)[lanes], take.position)
+    return Flats.placed(survey, fitter, range(7)[lanes], take.position)
 
 
 @pytest.mark.parametrize("camera", [np.copy, bumped])
 def test_the_held_places_alone_settle_a_move(takes, camera):
     start, after = takes[0].position, takes[1].position
-    fitter = held(takes[0]).fitter(survey_of(camera(takes[1].picture)), start)
+    held = placed(takes[0]).with_looks(survey_of(takes[0].picture).pyramid)
+    fitter = held.fitter(survey_of(camera(takes[1].picture)), start)
     best = stories([start], fitter, frozenset())[0]
     assert best.end == after
     assert fitter.settles(start, after, best.fit)
 
 
 def test_a_column_that_was_not_found_is_read_in_line_with_the_others(takes):
-    flats = held(takes[0], slice(1, None)).without_looks()
+    flats = placed(takes[0], slice(1, None))
     first = flats.fitter(survey_of(takes[0].picture), takes[0].position).layout.lanes[0].slots[0]
     assert first.cost(takes[0].position.columns[0][0], either_way=False) < 0.5
+
+
+def test_a_second_story_of_one_picture_asks_the_net_nothing_new(takes, monkeypatch):
+    flats, survey = placed(takes[0]), survey_of(takes[1].picture)
+    asked, run = [], READER.run
+    monkeypatch.setattr(READER, "run", lambda crops: asked.append(len(crops)) or run(crops))
+    flats.fitter(survey, takes[0].position)
+    first = len(asked)
+    flats.fitter(survey, takes[0].position)
+    assert len(asked) == first > 0
 
 
 def test_a_bump_is_measured_to_a_pixel_and_another_scene_is_no_bump(takes):
