@@ -1,5 +1,7 @@
 """How the picture of tiles that lie flat has moved when the camera was bumped."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -10,6 +12,26 @@ from companion.vision.plane import Plane
 _MOST_FEATURES, _LEAST_AGREEING, _SLACK_PIXELS = 1500, 12, 2.0
 _AROUND_TILES = 1.5
 """In halves. The table further off lies lower than the faces, and so moves otherwise."""
+_LEAST_SIDE, _MOST_PIXELS = 16, 200_000
+"""SIFT takes about 250 bytes a pixel, and time to match."""
+
+
+def _features(picture: Array, where: Array) -> tuple[Array, Array]:
+    """The points and looks of what stands out in that part of a picture."""
+    left, top, width, height = cv2.boundingRect(where)
+    if min(width, height) < _LEAST_SIDE:
+        return np.zeros((0, 2)), np.zeros((0, 128))
+    scale = min(1.0, math.sqrt(_MOST_PIXELS / (width * height)))
+    part, mask = (
+        cv2.resize(
+            each[top : top + height, left : left + width], None, None, scale, scale, cv2.INTER_AREA
+        )
+        for each in (picture, where)
+    )
+    sift = cv2.SIFT.create(_MOST_FEATURES, contrastThreshold=0.02)
+    points, looks = sift.detectAndCompute(part, mask)
+    in_part = np.reshape([point.pt for point in points], (-1, 2))
+    return (in_part + 0.5) / scale - 0.5 + (left, top), looks
 
 
 def bump_between(before: Array, now: Array, frames: Array) -> Plane | None:
@@ -19,16 +41,14 @@ def bump_between(before: Array, now: Array, frames: Array) -> Plane | None:
     near = np.zeros_like(before)
     for corners in fr.corners(fr.compose(frames, 2 * _AROUND_TILES * np.eye(2, 3))):
         cv2.fillConvexPoly(near, corners.astype(np.int32), 255)
-    sift = cv2.SIFT.create(_MOST_FEATURES, contrastThreshold=0.02)
-    old, old_looks = sift.detectAndCompute(before, near)
-    reach = cv2.blur(near, (len(near) // 4,) * 2)
-    new, new_looks = sift.detectAndCompute(now, reach)
+    old, old_looks = _features(before, near)
+    new, new_looks = _features(now, cv2.blur(near, (len(near) // 4,) * 2))
     if min(len(old), len(new)) < _LEAST_AGREEING:
         return None
     pairs = cv2.BFMatcher().knnMatch(old_looks, new_looks, k=2)
     matches = [best for best, second in pairs if best.distance < 0.8 * second.distance]
     if len(matches) < _LEAST_AGREEING:
         return None
-    points = np.array([(old[m.queryIdx].pt, new[m.trainIdx].pt) for m in matches], np.float32)
+    points = np.array([(old[m.queryIdx], new[m.trainIdx]) for m in matches], np.float32)
     matrix, agree = cv2.findHomography(points[:, 0], points[:, 1], cv2.RANSAC, _SLACK_PIXELS)
     return None if matrix is None or agree.sum() < _LEAST_AGREEING else Plane(matrix)

@@ -74,6 +74,13 @@ def test_a_bump_is_measured_to_a_pixel_and_another_scene_is_no_bump(takes):
     assert bump_between(before, np.full_like(before, 90), frames) is None
 
 
+def test_tiles_outside_the_picture_show_no_bump(takes):
+    survey = survey_of(takes[0].picture)
+    before, frames = grey(survey.pyramid), survey.halves.frames.copy()
+    frames[:, :, 2] += 5000
+    assert bump_between(before, before, frames) is None
+
+
 def test_a_tile_that_the_player_renamed_keeps_its_name(takes):
     follower, photo = Follower("patience"), Photo.from_array(takes[0].picture)
     settle(follower, photo)
