@@ -35,7 +35,7 @@ def tried(seed: int, shape: int) -> Counter[str]:
         shot = spread_out(rng, elsewhere, ALL_TILES, rng.uniform(25, 50))
         pyramid = Pyramid(Photo.from_array(shot.picture))
         for name, adapter in (("before", None), ("after", known.adapter if known else None)):
-            kinds = Reader(pyramid, adapter).cells(shot.labels["frame"].astype(float)).kinds
+            kinds = Reader(pyramid, adapter).cells(shot.labels["patch"].astype(float)).kinds
             tally[name] += int(
                 (kinds[:, : classes.BACK + 1].argmax(1) != shot.labels["kind"]).sum()
             )

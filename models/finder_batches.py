@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from companion.vision import frames as fr
+from companion.vision import affine
 from companion.vision.classes import (
     DIE_HEAT,
     DIE_SHAPE,
@@ -24,8 +24,8 @@ from models.scenes.generate import SIZE, Scene
 from models.scenes.stage import DIE_TOP
 
 SIDE = 128
-_GRID = SIDE // fr.STRIDE
-_POINTS = (np.mgrid[:_GRID, :_GRID][::-1].reshape(2, -1).T + 0.5) * fr.STRIDE - 0.5
+_GRID = SIDE // affine.STRIDE
+_POINTS = (np.mgrid[:_GRID, :_GRID][::-1].reshape(2, -1).T + 0.5) * affine.STRIDE - 0.5
 
 
 def _view(rng: Rng, scene: Scene) -> tuple[Array, Array]:
@@ -36,33 +36,35 @@ def _view(rng: Rng, scene: Scene) -> tuple[Array, Array]:
     shift = (SIDE - np.array([width, height])) * rng.uniform(0.05, 0.95, 2)
     move = np.hstack([np.eye(2), shift.round()[:, None]])
     if chance(rng, 0.5):
-        move = fr.compose(np.array([[-1.0, 0, SIDE - 1], [0, 1, 0]]), move)
+        move = affine.compose(np.array([[-1.0, 0, SIDE - 1], [0, 1, 0]]), move)
     if chance(rng, 0.08):
         move = move[::-1].copy()
     crop = cv2.warpAffine(
         picture, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
     )
-    return recolour(rng, crop), fr.compose(
-        move, fr.rescaled(np.eye(2, 3), width / SIZE, height / SIZE)
+    return recolour(rng, crop), affine.compose(
+        move, affine.rescaled(np.eye(2, 3), width / SIZE, height / SIZE)
     )
 
 
 def _paint(
     labels: Array, view: Array, heat: int, shape: slice, maps: Array, weights: Array
 ) -> None:
-    frames = fr.compose(view, labels["frame"])
+    patches = affine.compose(view, labels["patch"])
     if np.linalg.det(view[:, :2]) < 0:
-        frames[:, :, 1] *= -1
-    size = fr.sizes(frames)
+        patches[:, :, 1] *= -1
+    size = affine.sizes(patches)
     near = (
-        (np.abs(frames[:, :, 2] - SIDE / 2).max(1) < SIDE / 2 + size / 2) & (size > 6) & (size < 50)
+        (np.abs(patches[:, :, 2] - SIDE / 2).max(1) < SIDE / 2 + size / 2)
+        & (size > 6)
+        & (size < 50)
     )
-    labels, frames, size = labels[near], frames[near], size[near]
+    labels, patches, size = labels[near], patches[near], size[near]
     if not len(labels):
         return
-    local = fr.within(frames.astype(np.float32), _POINTS.astype(np.float32))
+    local = affine.within(patches.astype(np.float32), _POINTS.astype(np.float32))
     away = np.sqrt(local[..., 0] ** 2 + local[..., 1] ** 2)
-    inside = np.abs(frames[:, :, 2] - SIDE / 2).max(1) < SIDE / 2
+    inside = np.abs(patches[:, :, 2] - SIDE / 2).max(1) < SIDE / 2
     away[inside, away.argmin(1)[inside]] = 0
     owner, away = away.argmin(0), away.min(0)
     hidden = labels["visible"] < np.where((labels["level"] > 0) | (heat == DIE_HEAT), 0.35, 0)
@@ -72,9 +74,9 @@ def _paint(
     at = np.flatnonzero(fair & (away < 0.36))
     who = owner[at]
     drops = labels["drop"] @ view[:, :2].T / size[:, None]
-    offsets = (frames[who, :, 2] - _POINTS[at]) / fr.STRIDE
-    maps[at, shape] = np.hstack([offsets, fr.to_shape(frames)[who], drops[who]])
-    weights[at, shape] = (maps[at, heat] * (fr.BEST_SIZE / size[who]))[:, None]
+    offsets = (patches[who, :, 2] - _POINTS[at]) / affine.STRIDE
+    maps[at, shape] = np.hstack([offsets, affine.to_shape(patches)[who], drops[who]])
+    weights[at, shape] = (maps[at, heat] * (affine.BEST_SIZE / size[who]))[:, None]
     if heat == HALF_HEAT:
         maps[at, LEVEL] = labels["level"][who] / 3
         # Stacks are rare among tiles, and their heights would otherwise go unlearnt.
@@ -93,7 +95,7 @@ def finder_batch(rng: Rng, scenes: Sequence[Scene], count: int) -> tuple[Array, 
         _paint(halves, view, HALF_HEAT, HALF_SHAPE, maps[k], weights[k])
         _paint(scene.labels[kind == DIE_TOP], view, DIE_HEAT, DIE_SHAPE, maps[k], weights[k])
         if scene.hand.any():
-            back = (fr.within(view[None], _POINTS)[0] // 4).astype(int).clip(0, SIZE // 4 - 1)
+            back = (affine.within(view[None], _POINTS)[0] // 4).astype(int).clip(0, SIZE // 4 - 1)
             maps[k, :, HAND_MAP] = scene.hand_mask()[back[:, 1], back[:, 0]]
     shape = count, _GRID, _GRID, FINDER_OUTPUTS
     return crops, maps.reshape(shape), weights.reshape(shape)

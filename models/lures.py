@@ -3,9 +3,8 @@
 import cv2
 import numpy as np
 
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.finder import spots_of
+from companion.vision import affine, classes
+from companion.vision.finder import candidates_of
 from companion.vision.nets import Net
 from companion.vision.plane import Plane
 from models.scenes.bodies import Array, Rng, log_uniform
@@ -15,17 +14,20 @@ from models.scenes.stage import DIE_TOP
 
 
 def lures_in(rng: Rng, scene: Scene, finder: Net) -> tuple[Array, Array]:
-    """The frames of false halves and of false dice, at a scale that may well be wrong."""
+    """The patches of false halves and of false dice, at a scale that may well be wrong."""
     side = 16 * round(SIZE * log_uniform(rng, 9, 40) / scene.unit / 16)
     picture = cv2.resize(from_jpeg(scene.jpeg), (side, side), interpolation=cv2.INTER_AREA)
-    maps, back = finder.run(picture[None])[0], fr.rescaled(np.eye(2, 3), SIZE / side, SIZE / side)
+    maps, back = (
+        finder.run(picture[None])[0],
+        affine.rescaled(np.eye(2, 3), SIZE / side, SIZE / side),
+    )
 
     def wrong(heat: int, shape: slice, labels: Array) -> Array:
-        frames = spots_of(maps, heat, shape, Plane(np.vstack([back, (0, 0, 1)]))).frames
-        near = np.abs(fr.within(frames, labels["frame"][:, :, 2])).max(-1) < 0.35
-        alike = np.abs(np.log(fr.sizes(frames)[:, None] / fr.sizes(labels["frame"]))) < 0.4
-        inside = np.abs(frames[:, :, 2] - SIZE / 2).max(1) < SIZE / 2 - 12
-        return np.array(frames[inside & ~(near & alike).any(1)][:8], np.float32)
+        patches = candidates_of(maps, heat, shape, Plane(np.vstack([back, (0, 0, 1)]))).patches
+        near = np.abs(affine.within(patches, labels["patch"][:, :, 2])).max(-1) < 0.35
+        alike = np.abs(np.log(affine.sizes(patches)[:, None] / affine.sizes(labels["patch"]))) < 0.4
+        inside = np.abs(patches[:, :, 2] - SIZE / 2).max(1) < SIZE / 2 - 12
+        return np.array(patches[inside & ~(near & alike).any(1)][:8], np.float32)
 
     kind = scene.labels["kind"]
     halves = scene.labels[(kind != DIE_TOP) & (kind != classes.LONE_DIE)]

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from companion.vision.frames import CROP
+from companion.vision.affine import CROP
 from models.finder_batches import SIDE, finder_batch
 from models.losses import finder_losses, reader_losses
 from models.networks import Finder, Reader

@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 from companion.vision.plane import Plane
 
 _MOST_FEATURES, _LEAST_AGREEING, _SLACK_PIXELS = 1500, 12, 2.0
@@ -34,12 +34,12 @@ def _features(picture: Array, where: Array) -> tuple[Array, Array]:
     return (in_part + 0.5) / scale - 0.5 + (left, top), looks
 
 
-def bump_between(before: Array, now: Array, frames: Array) -> Plane | None:
+def bump_between(before: Array, now: Array, patches: Array) -> Plane | None:
     """From one grey picture to the next, by what lay about these halves in the first."""
     if before.shape != now.shape:
         return None
     near = np.zeros_like(before)
-    for corners in fr.corners(fr.compose(frames, 2 * _AROUND_TILES * np.eye(2, 3))):
+    for corners in affine.corners(affine.compose(patches, 2 * _AROUND_TILES * np.eye(2, 3))):
         cv2.fillConvexPoly(near, corners.astype(np.int32), 255)
     old, old_looks = _features(before, near)
     new, new_looks = _features(now, cv2.blur(near, (len(near) // 4,) * 2))

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.reading.lanes import EVEN_SPOTS, Layout, Slot, numberings
 from companion.rules import FACE_DOWN, Columns, Tile, tile_name
-from companion.vision.frames import Array
+from companion.vision.affine import Array
 
 Piles = tuple[tuple[str, ...], ...]
 """Columns in which each tile that is not yet known has a name of its own, beginning with "?"."""
@@ -65,13 +65,13 @@ class ColumnFit:
         slot = depth + self._lane_misfit(lane, column)[1]
         return slot if slot < len(self.layout.lanes[lane].slots) else None
 
-    def frames_of(self, lane: int, column: tuple[str, ...]) -> dict[int, Array]:
+    def patches_of(self, lane: int, column: tuple[str, ...]) -> dict[int, Array]:
         """Where a column's face-up tiles are, by depth. Of an empty one, where it begins."""
         slots = self.layout.lanes[lane].slots
         faces = (depth for depth, entry in enumerate(column) if entry != FACE_DOWN)
         shown = {depth: self.slot(lane, column, depth) for depth in faces}
-        return {d: slots[n].frames for d, n in shown.items() if n is not None} or {
-            0: slots[0].frames
+        return {d: slots[n].patches for d, n in shown.items() if n is not None} or {
+            0: slots[0].patches
         }
 
     def tiles_in_view(self, position: Columns, fit: Fit) -> Iterator[tuple[int, int, Slot]]:

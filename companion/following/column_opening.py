@@ -9,14 +9,14 @@ from companion.reading.columns import (
 )
 from companion.reading.results import Question
 from companion.rules import Columns, Rules, problems, say, solitaire
-from companion.vision.survey import Survey
+from companion.vision.detections import Detections
 
 
 def read_afresh(
-    survey: Survey, game: str, rules: Rules, side: str | None, margin: float
+    detections: Detections, game: str, rules: Rules, side: str | None, margin: float
 ) -> SeenColumns | None:
     """The table, if it is legal and beats its rivals by `margin`."""
-    seen = next(iter(find_columns(survey, [game], side)), None)
+    seen = next(iter(find_columns(detections, [game], side)), None)
     if seen is None or problems(seen.position(), rules):
         return None
     best, *rivals = seen.guesses

@@ -35,10 +35,10 @@ from companion.reading.lanes import EVEN_SPOTS, Layout, spots_after
 from companion.reading.results import Question, Reading
 from companion.reading.stack_layout import looks_stacked, stack_layout
 from companion.rules import UNKNOWN, Columns, Position, Rules, problems, say, solitaire
-from companion.vision.frames import Array
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.pyramid import Pyramid
-from companion.vision.sights import Sight, around
-from companion.vision.survey import Survey
+from companion.vision.regions import SearchRegion, around
 
 _TOUCHED_MISFIT, _ALL_MISFIT = 6.0, 16.0
 """What may stay unexplained: in a column that a move touched, and over the whole table."""
@@ -54,7 +54,7 @@ _Telling = tuple[list[Story], ColumnFit]
 
 class ColumnsTracker:
     def __init__(self, game: str, rules: Rules, side: str | None) -> None:
-        self.frames: Array = np.zeros((0, 2, 3))
+        self.patches: Array = np.zeros((0, 2, 3))
         self._game, self._rules, self._side = game, rules, side
         self._history = History()
         self._layout: Layout | None = None
@@ -74,22 +74,22 @@ class ColumnsTracker:
         assert isinstance(position, Columns)
         self._history.adopt(position)
 
-    def sight(self, pyramid: Pyramid) -> Sight:
+    def search_region(self, pyramid: Pyramid) -> SearchRegion:
         flat = self._layout is not None and not self._layout.stacked
-        return around(pyramid, self.frames, _MARGIN, flat)
+        return around(pyramid, self.patches, _MARGIN, flat)
 
     def forget_frames(self) -> None:
         self._pool.clear()
 
-    def judge(self, survey: Survey, last: bool) -> Sighting:
+    def judge(self, detections: Detections, last: bool) -> Sighting:
         if self.position is None:
-            return self._start(survey, last)
-        if not (tellings := self._tellings(survey, self._history.positions)):
+            return self._start(detections, last)
+        if not (tellings := self._tellings(detections, self._history.positions)):
             return unclear(last)
         told, fitter = tellings[0]
-        if self._is_half_way(survey, told[0], fitter):
+        if self._is_half_way(detections, told[0], fitter):
             return hand_in_view()
-        if sighting := self._by_other_name(survey, told[0]):
+        if sighting := self._by_other_name(detections, told[0]):
             return sighting
         best, *rivals = self._pooled(told)
         if not self._explains(best):
@@ -98,7 +98,9 @@ class ColumnsTracker:
             one_move_amiss = sum(misfit > _AMISS for misfit in best.fit.misfits) <= 2
             if one_move_amiss and (event := turned_round(self.position, fitter.plain_tiles())):
                 return Sighting(event)
-            return self._mend(survey, best, fitter) or self._catch_up(survey) or unclear(last)
+            return (
+                self._mend(detections, best, fitter) or self._catch_up(detections) or unclear(last)
+            )
         if face_down(best) and not best.objection:
             turned = next((r for r in rivals if not face_down(r) and self._explains(r)), None)
             if turned is None or len(turned.moves) < 2:
@@ -115,9 +117,9 @@ class ColumnsTracker:
         if best.objection:
             return Sighting(event_of(best))
         self._history.other_names |= other_names(best, rivals)
-        return replace(self._commit(survey, best, fitter), questions=which_tile(best, rivals))
+        return replace(self._commit(detections, best, fitter), questions=which_tile(best, rivals))
 
-    def _tellings(self, survey: Survey, history: list[Columns]) -> list[_Telling]:
+    def _tellings(self, detections: Detections, history: list[Columns]) -> list[_Telling]:
         """By the places that are held and, unless they settle it, by those found anew."""
         position, tellings = history[-1], list[_Telling]()
 
@@ -125,38 +127,38 @@ class ColumnsTracker:
             tellings.append((stories(history, fitter, self._rules), fitter))
             return tellings[-1][0][0]
 
-        held = self._held.fitter(survey, position) if self._held else None
+        held = self._held.fitter(detections, position) if self._held else None
         if held and held.settles(position, (story := tell(held)).end, story.fit):
             return tellings
-        for layout in survey.pyramid.once("layouts", lambda: list(self._layouts(survey))):
+        for layout in detections.pyramid.once("layouts", lambda: list(self._layouts(detections))):
             if layout.lanes:
                 fitter = ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)
                 story = tell(fitter)
                 if not fitter.plainly_shows(position, story.end, story.fit):
-                    flats = Flats.placed(survey, fitter, story.fit.numbers, position)
-                    if flats and (completed := flats.fitter(survey, position)):
+                    flats = Flats.placed(detections, fitter, story.fit.numbers, position)
+                    if flats and (completed := flats.fitter(detections, position)):
                         tell(completed)
         return sorted(tellings, key=lambda telling: telling[0][0].cost)
 
-    def _is_half_way(self, survey: Survey, story: Story, fitter: ColumnFit) -> bool:
+    def _is_half_way(self, detections: Detections, story: Story, fitter: ColumnFit) -> bool:
         """A hand on the tiles says so. One elsewhere does, unless the whole move is plain."""
         assert self.position is not None
         if any(slot.hand > 0.5 for *_, slot in fitter.tiles_in_view(story.end, story.fit)):
             return True
         plain = fitter.plainly_shows(self.position, story.end, story.fit)
-        return survey.finds.shows_hand and not plain
+        return detections.found.shows_hand and not plain
 
-    def _layouts(self, survey: Survey) -> Iterator[Layout]:
+    def _layouts(self, detections: Detections) -> Iterator[Layout]:
         known = self._layout
         rightwards = known.rightwards if known else np.array(RIGHTWARDS[self._side or "bottom"])
-        if known.stacked if known else self._game != "patience" and looks_stacked(survey):
-            yield (layout := stack_layout(survey, rightwards if known or self._side else None))
+        if known.stacked if known else self._game != "patience" and looks_stacked(detections):
+            yield (layout := stack_layout(detections, rightwards if known or self._side else None))
             if known is None:
-                yield stack_layout(survey, -layout.rightwards)
+                yield stack_layout(detections, -layout.rightwards)
         else:
-            found = bearings(survey)
+            found = bearings(detections)
             alike = [each for each in found if known and each.rightwards @ rightwards > 0.75]
-            yield from (flat_layout(survey, bearing) for bearing in alike or found[:2])
+            yield from (flat_layout(detections, bearing) for bearing in alike or found[:2])
 
     def _pooled(self, told: list[Story]) -> list[Story]:
         self._pool.append({story.end: story.cost - told[0].cost for story in told})
@@ -173,7 +175,7 @@ class ColumnsTracker:
         worst = max(touched or story.fit.misfits)
         return worst < _TOUCHED_MISFIT and sum(story.fit.misfits) < _ALL_MISFIT
 
-    def _commit(self, survey: Survey, story: Story, fitter: ColumnFit) -> Sighting:
+    def _commit(self, detections: Detections, story: Story, fitter: ColumnFit) -> Sighting:
         event, steps = event_of(story), story.positions[1:]
         if story.taken_back:
             del self._history.positions[-story.taken_back :]
@@ -183,58 +185,60 @@ class ColumnsTracker:
             self._history.positions[-1] = story.end
         else:
             self._history.positions[-1:] = story.positions
-        return Sighting(event, self._reading(survey, fitter, story.fit.numbers), steps)
+        return Sighting(event, self._reading(detections, fitter, story.fit.numbers), steps)
 
-    def _reading(self, survey: Survey, fitter: ColumnFit, numbers: tuple[int, ...]) -> Reading:
+    def _reading(
+        self, detections: Detections, fitter: ColumnFit, numbers: tuple[int, ...]
+    ) -> Reading:
         position = self._history.positions[-1]
         self._layout = layout = fitter.layout_for(position)
         self._spots = spots_after(self._spots, [lane.x for lane in layout.lanes], numbers)
         if layout.stacked:
-            stacks = Stacks.seen(survey, layout, numbers, position)
+            stacks = Stacks.seen(detections, layout, numbers, position)
             self._held = stacks and stacks.without_looks_of(fitter.unconfirmed(position))
         else:
-            flats = Flats.placed(survey, fitter, numbers, position)
-            self._held = flats and flats.with_looks(survey.pyramid)
+            flats = Flats.placed(detections, fitter, numbers, position)
+            self._held = flats and flats.with_looks(detections.pyramid)
         lanes = zip(layout.lanes, numbers, strict=True)
         slots = [slot for lane, k in lanes for slot in lane.slots[: len(position.columns[k])]]
-        self.frames = np.array([slot.frames for slot in slots]).reshape(-1, 2, 3)
-        outlines = column_outlines(survey, layout, numbers, position)
+        self.patches = np.array([slot.patches for slot in slots]).reshape(-1, 2, 3)
+        outlines = column_outlines(detections, layout, numbers, position)
         return Reading(position, problems(position, self._rules), outlines=outlines)
 
-    def _start(self, survey: Survey, last: bool) -> Sighting:
+    def _start(self, detections: Detections, last: bool) -> Sighting:
         margin = ENOUGH / 2 if last else CLEAR
-        seen = read_afresh(survey, self._game, self._rules, self._side, margin)
-        if seen is None and last and (sighting := self._start_as_dealt(survey)):
+        seen = read_afresh(detections, self._game, self._rules, self._side, margin)
+        if seen is None and last and (sighting := self._start_as_dealt(detections)):
             return sighting
         if seen is None or (seen.layout.stacked and not all(seen.position().columns)):
             return Sighting(waiting_for_deal(), settled=last)
         position, questions = first_position(seen)
         fitter = ColumnFit(seen.layout, self._game, ())
-        return self._started(survey, position, fitter, seen.numberings[0], questions)
+        return self._started(detections, position, fitter, seen.numberings[0], questions)
 
-    def _start_as_dealt(self, survey: Survey) -> Sighting | None:
+    def _start_as_dealt(self, detections: Detections) -> Sighting | None:
         """In a low view the far backs cannot be counted, but a fresh deal gives their number."""
         opening = solitaire.opening(self._game)
-        for told, fitter in self._tellings(survey, [opening]):
+        for told, fitter in self._tellings(detections, [opening]):
             for story in told[:3] if len(fitter.layout.lanes) == len(opening.columns) else ():
                 fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.moves
                 if fits and not problems(story.end, self._rules):
-                    return self._started(survey, story.end, fitter, story.fit.numbers, [])
+                    return self._started(detections, story.end, fitter, story.fit.numbers, [])
         return None
 
     def _started(
         self,
-        survey: Survey,
+        detections: Detections,
         position: Columns,
         fitter: ColumnFit,
         numbers: tuple[int, ...],
         questions: list[Question],
     ) -> Sighting:
         self._history.positions = [position]
-        reading = self._reading(survey, fitter, numbers)
+        reading = self._reading(detections, fitter, numbers)
         return Sighting(started(), reading, (position,), tuple(questions))
 
-    def _mend(self, survey: Survey, story: Story, fitter: ColumnFit) -> Sighting | None:
+    def _mend(self, detections: Detections, story: Story, fitter: ColumnFit) -> Sighting | None:
         """Put right the tiles that were misread when they came up, if that explains the table."""
         if not (names := misread(story, fitter)):
             return None
@@ -245,18 +249,20 @@ class ColumnsTracker:
         if not fits or problems(story.end, self._rules):
             return None
         self._history.positions = history
-        sighting = self._commit(survey, story, fitter)
+        sighting = self._commit(detections, story, fitter)
         if sighting.steps:
             return sighting
         return replace(sighting, event=renaming(names), steps=(story.end,))
 
-    def _by_other_name(self, survey: Survey, story: Story) -> Sighting | None:
+    def _by_other_name(self, detections: Detections, story: Story) -> Sighting | None:
         """A wrong guess shows when its tile moves, or when the tile of that name comes up."""
         if len(story.moves) < 2 and not story.objection and max(story.fit.misfits) < _AMISS:
             return None
         known = self._history.positions[-1]
         for guess, other, history in self._history.alternatives():
-            tellings = [] if problems(history[-1], self._rules) else self._tellings(survey, history)
+            tellings = (
+                [] if problems(history[-1], self._rules) else self._tellings(detections, history)
+            )
             for (better, *_), _ in tellings[:1]:
                 name = name_in(better, guess, known) if other.name == UNKNOWN else other.name
                 if name and better.cost + other.margin < story.cost and self._explains(better):
@@ -271,11 +277,11 @@ class ColumnsTracker:
         reading = Reading(position, problems(position, self._rules))
         return Sighting(renaming({guess: name}), reading, (position,), settled=False)
 
-    def _catch_up(self, survey: Survey) -> Sighting | None:
+    def _catch_up(self, detections: Detections) -> Sighting | None:
         """No short run explains the table, but a flat one can be read afresh."""
         if self._layout is None or self._layout.stacked:
             return None
-        seen = read_afresh(survey, self._game, self._rules, self._side, CLEAR)
+        seen = read_afresh(detections, self._game, self._rules, self._side, CLEAR)
         if seen is None or seen.layout.rightwards @ self._layout.rightwards < 0.75:
             return None
         event = catching_up(self._history.positions, position := seen.position())
@@ -285,4 +291,4 @@ class ColumnsTracker:
         if not self._history.return_to(position):
             self._history.positions.append(position)
         fitter = ColumnFit(seen.layout, self._game, ())
-        return Sighting(event, self._reading(survey, fitter, seen.numberings[0]), steps)
+        return Sighting(event, self._reading(detections, fitter, seen.numberings[0]), steps)

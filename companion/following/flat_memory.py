@@ -7,17 +7,17 @@ import numpy as np
 from companion.following.marks import still_shows
 from companion.reading.lanes import Slot
 from companion.rules import FACE_DOWN, UNKNOWN, tile_of
-from companion.vision.frames import Array
-from companion.vision.survey import Survey
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 
 _TOUCHED_YET_SAME, _ONE_HALF_AMISS, _TURNED_ROUND = 9.0, 1.5, 0.1
 
 
 @dataclass(frozen=True)
 class Place:
-    """`marks` are those of the picture at `frames`, when `entry` lay there. None is no tile."""
+    """`marks` are those of the picture at `patches`, when `entry` lay there. None is no tile."""
 
-    frames: Array
+    patches: Array
     entry: str | None
     marks: Array | None
 
@@ -26,15 +26,15 @@ class Place:
         alike = entry == self.entry or all(tile_of(e or UNKNOWN) for e in (entry, self.entry))
         return alike and entry != UNKNOWN and self.marks is not None
 
-    def recalled(self, entry: str | None, survey: Survey) -> Slot | None:
+    def recalled(self, entry: str | None, detections: Detections) -> Slot | None:
         """If the place looks as it did."""
-        if not (self._held(entry) and still_shows(survey.pyramid, self.frames, self.marks)):
+        if not (self._held(entry) and still_shows(detections.pyramid, self.patches, self.marks)):
             return None
         faces = np.full((7, 7), _TOUCHED_YET_SAME)
         if entry and (tile := tile_of(entry)):
             faces[tile] = 0
         back, empty = (_TOUCHED_YET_SAME * (entry != kind) for kind in (FACE_DOWN, None))
-        return Slot(self.frames, faces, back, empty, 0)
+        return Slot(self.patches, faces, back, empty, 0)
 
     def reread(self, entry: str | None, slot: Slot) -> Slot:
         """A neighbour's coming or going disturbs a tile's look, and at times one half's reading."""

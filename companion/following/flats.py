@@ -13,11 +13,11 @@ from companion.following.marks import grey, marks_at
 from companion.reading.flat_layout import ASKEW, arms
 from companion.reading.lanes import Lane, Layout, Slot
 from companion.rules import FACE_DOWN, Columns
-from companion.vision.frames import Array
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.plane import Plane
 from companion.vision.pyramid import Pyramid
 from companion.vision.reader import Cells
-from companion.vision.survey import Survey
 
 _OFF_ITS_PLACE = 0.45
 _MOST_ARRIVALS = 3
@@ -29,8 +29,10 @@ def _mostly_still(recalled: list[list[Slot | None]]) -> bool:
     return 2 * sum(still) > len(still)
 
 
-def _asked(survey: Survey, frames: Array) -> Cells:
-    return survey.pyramid.once(("cells", frames.tobytes()), lambda: survey.reader.cells(frames))
+def _asked(detections: Detections, patches: Array) -> Cells:
+    return detections.pyramid.once(
+        ("cells", patches.tobytes()), lambda: detections.reader.cells(patches)
+    )
 
 
 @dataclass(frozen=True)
@@ -45,90 +47,95 @@ class Flats:
 
     @classmethod
     def placed(
-        cls, survey: Survey, fitter: ColumnFit, numbers: Sequence[int], position: Columns
+        cls, detections: Detections, fitter: ColumnFit, numbers: Sequence[int], position: Columns
     ) -> "Flats | None":
         """What the fitter's lanes leave out, as far tiles often are, is put in line with them."""
         layout = fitter.layout
         if (plane := layout.plane) is None or len(numbers) < _LEAST_LANES:
             return None
         middles = [
-            plane.points_of(np.array([slot.frames[:, :, 2] for slot in lane.slots])).mean(1)
+            plane.points_of(np.array([slot.patches[:, :, 2] for slot in lane.slots])).mean(1)
             for lane in layout.lanes
         ]
         steps = np.concatenate([np.diff(lane[:, 1]) for lane in middles])
         step = float(np.median(steps)) if len(steps) else 2.05 / layout.width
-        held = cls([], layout, plane, step, grey(survey.pyramid))
-        shown = {k: fitter.frames_of(lane, position.columns[k]) for lane, k in enumerate(numbers)}
+        held = cls([], layout, plane, step, grey(detections.pyramid))
+        shown = {k: fitter.patches_of(lane, position.columns[k]) for lane, k in enumerate(numbers)}
         bases = [held._reckoned(known, 0) for known in shown.values()]
         for k, column in enumerate(position.columns):
             nearness = 1 / (1 + (np.array(numbers) - k) ** 2)
             base = (k, 1) @ np.polyfit(numbers, bases, 1, w=nearness)
-            known, places = shown.get(k) or {0: held._frames(base)}, []
+            known, places = shown.get(k) or {0: held._patches(base)}, []
             for n, entry in enumerate((*column, None)):
-                frames = known[n] if n in known else held._frames(held._reckoned(known, n))
-                places.append(Place(frames, entry, None))
+                patches = known[n] if n in known else held._patches(held._reckoned(known, n))
+                places.append(Place(patches, entry, None))
             held.places.append(places)
         return held
 
     def with_looks(self, pyramid: Pyramid) -> "Flats":
         places = [
-            [replace(place, marks=marks_at(pyramid, place.frames)) for place in column]
+            [replace(place, marks=marks_at(pyramid, place.patches)) for place in column]
             for column in self.places
         ]
         return replace(self, places=places)
 
-    def fitter(self, survey: Survey, position: Columns) -> FlatFit | None:
+    def fitter(self, detections: Detections, position: Columns) -> FlatFit | None:
         """None if the picture is of another size."""
-        if survey.pyramid.base.shape[:2] != self.picture.shape:
+        if detections.pyramid.base.shape[:2] != self.picture.shape:
             return None
-        held, recalled = self, self._recalled(survey, position)
-        if not _mostly_still(recalled) and (bumped := self._after_bump(survey)):
-            held, recalled = bumped, bumped._recalled(survey, position)
-        return FlatFit(held._layout(survey, position, recalled), position, _mostly_still(recalled))
+        held, recalled = self, self._recalled(detections, position)
+        if not _mostly_still(recalled) and (bumped := self._after_bump(detections)):
+            held, recalled = bumped, bumped._recalled(detections, position)
+        return FlatFit(
+            held._layout(detections, position, recalled), position, _mostly_still(recalled)
+        )
 
-    def _recalled(self, survey: Survey, position: Columns) -> list[list[Slot | None]]:
+    def _recalled(self, detections: Detections, position: Columns) -> list[list[Slot | None]]:
         return [
-            [place.recalled(e, survey) for place, e in zip(places, (*column, None), strict=False)]
+            [
+                place.recalled(e, detections)
+                for place, e in zip(places, (*column, None), strict=False)
+            ]
             for places, column in zip(self.places, position.columns, strict=True)
         ]
 
-    def _after_bump(self, survey: Survey) -> "Flats | None":
-        known = [p.frames for column in self.places for p in column if p.marks is not None]
+    def _after_bump(self, detections: Detections) -> "Flats | None":
+        known = [p.patches for column in self.places for p in column if p.marks is not None]
         if not known:
             return None
-        frames, pyramid = np.concatenate(known), survey.pyramid
+        patches, pyramid = np.concatenate(known), detections.pyramid
         bump = pyramid.once(
-            ("bump", frames.tobytes()), lambda: bump_between(self.picture, grey(pyramid), frames)
+            ("bump", patches.tobytes()), lambda: bump_between(self.picture, grey(pyramid), patches)
         )
         if not bump:
             return None
-        places = [[replace(p, frames=bump.seen(p.frames)) for p in each] for each in self.places]
+        places = [[replace(p, patches=bump.seen(p.patches)) for p in each] for each in self.places]
         return replace(self, places=places, plane=Plane(bump.matrix @ self.plane.matrix))
 
     def _layout(
-        self, survey: Survey, position: Columns, recalled: list[list[Slot | None]]
+        self, detections: Detections, position: Columns, recalled: list[list[Slot | None]]
     ) -> Layout:
-        halves = survey.halves[survey.half_chances > 0.5]
-        _, quarters, askew = self.plane.align(halves.frames)
+        halves = detections.halves[detections.half_chances > 0.5]
+        _, quarters, askew = self.plane.align(halves.patches)
         halves = halves.turned(quarters)[askew < ASKEW]
         columns = zip(self.places, position.columns, recalled, strict=True)
-        lanes = tuple(self._lane(survey, halves, *column) for column in columns)
+        lanes = tuple(self._lane(detections, halves, *column) for column in columns)
         return replace(self.layout, lanes=lanes, plane=self.plane)
 
-    def _middle(self, frames: Array) -> Array:
-        return np.asarray(self.plane.points_of(frames[:, :, 2]).mean(0))
+    def _middle(self, patches: Array) -> Array:
+        return np.asarray(self.plane.points_of(patches[:, :, 2]).mean(0))
 
     def _reckoned(self, known: dict[int, Array], depth: int) -> Array:
-        """The middle of a column's tile, going by the nearest of those whose frames are known."""
+        """The middle of a column's tile, going by the nearest of those whose patches are known."""
         near = min(known, key=lambda other: abs(other - depth))
         return np.asarray(self._middle(known[near]) + np.array([0, (depth - near) * self.step]))
 
-    def _frames(self, middle: Array) -> Array:
-        return self.plane.frames_at(middle + arms(self.layout.width > 1))
+    def _patches(self, middle: Array) -> Array:
+        return self.plane.patches_at(middle + arms(self.layout.width > 1))
 
     def _lane(
         self,
-        survey: Survey,
+        detections: Detections,
         halves: Cells,
         places: list[Place],
         column: tuple[str, ...],
@@ -140,18 +147,18 @@ class Flats:
         slots: list[Slot] = []
         for n, entry in enumerate((*column, *[None] * _MOST_ARRIVALS)):
             if n >= len(recalled):
-                middle = self._reckoned({n - 1: slots[-1].frames}, n)
-                slots.append(self._read(survey, halves, middle))
+                middle = self._reckoned({n - 1: slots[-1].patches}, n)
+                slots.append(self._read(detections, halves, middle))
             elif slot := recalled[n]:
                 slots.append(slot)
             else:
-                slot = self._read(survey, halves, self._middle(places[n].frames))
+                slot = self._read(detections, halves, self._middle(places[n].patches))
                 slots.append(places[n].reread(entry, slot))
             if n >= len(column) and slots[-1].empty <= slots[-1].least:
                 break
-        return Lane(float(self._middle(slots[0].frames)[0]), tuple(slots))
+        return Lane(float(self._middle(slots[0].patches)[0]), tuple(slots))
 
-    def _read(self, survey: Survey, halves: Cells, middle: Array) -> Slot:
+    def _read(self, detections: Detections, halves: Cells, middle: Array) -> Slot:
         """The tile at about this place: by the halves that were found there, else by asking."""
         wanted = middle + arms(self.layout.width > 1)
         ways = self.plane.points_of(halves.centres) - wanted[:, None]
@@ -163,8 +170,8 @@ class Flats:
         first, second = (
             halves[[found[arm]]]
             if arm in found
-            else _asked(survey, self.plane.frames_at(wanted[arm] + shift))
+            else _asked(detections, self.plane.patches_at(wanted[arm] + shift))
             for arm in (0, 1)
         )
         cells = first + second
-        return Slot.of(cells, survey.finds.hand_at(cells.centres))
+        return Slot.of(cells, detections.found.hand_at(cells.centres))

@@ -12,9 +12,9 @@ from companion.reading.columns import suited_to_columns
 from companion.reading.known_sets import KnownSet
 from companion.reading.results import Reading
 from companion.rules import CompanionError, Position, Rules, problems, say
-from companion.vision.frames import Array
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.photo import Photo
-from companion.vision.survey import Survey
 
 MOST_LOOKS = 3
 """Frames of one still table that are pooled before a close call is made, or given up."""
@@ -67,11 +67,11 @@ class Follower:
         if photo.size != self._picture_size:
             self._picture_size, self._lost = photo.size, True
         self._looks += 1
-        survey = self._survey(photo)
-        overlook_table(survey, self._shades)
-        sighting = self._judge(survey)
+        detections = self._detections(photo)
+        overlook_table(detections, self._shades)
+        sighting = self._judge(detections)
         if sighting.reading:
-            self._shades = shades(survey)
+            self._shades = shades(detections)
         if sighting.event.kind != "hand":
             # The second look of an unclear view is a closer one, and only the third starts anew.
             unclear = sighting.event.kind == "unclear" and self._looks > 1
@@ -81,24 +81,24 @@ class Follower:
         self._reading = sighting.reading or self._reading
         return replace(sighting, reading=self._reading)
 
-    def _survey(self, photo: Photo) -> Survey:
+    def _detections(self, photo: Photo) -> Detections:
         thorough = self._tracker.is_crowded or self._looks > 1
-        if not self._lost and len(self._tracker.frames):
-            return Survey(photo, self._tracker.sight, self._adapter, thorough)
+        if not self._lost and len(self._tracker.patches):
+            return Detections(photo, self._tracker.search_region, self._adapter, thorough)
         if self._game == "domingo":
-            return Survey(photo, None, self._adapter, thorough)
-        return suited_to_columns(Survey(photo, adapter=self._adapter))
+            return Detections(photo, None, self._adapter, thorough)
+        return suited_to_columns(Detections(photo, adapter=self._adapter))
 
-    def _judge(self, survey: Survey) -> Sighting:
+    def _judge(self, detections: Detections) -> Sighting:
         try:
-            retake.refuse_if_black(survey)
+            retake.refuse_if_black(detections)
             if self.position is None:
-                retake.refuse_larger_sets(survey)
+                retake.refuse_larger_sets(detections)
         except CompanionError as error:
             return Sighting(Event("unclear" if self.position else "waiting", error.message))
-        if hand_covers(survey, self._tracker.frames):
+        if hand_covers(detections, self._tracker.patches):
             return hand_in_view()
-        sighting = self._tracker.judge(survey, last=self._looks >= MOST_LOOKS)
+        sighting = self._tracker.judge(detections, last=self._looks >= MOST_LOOKS)
         if self.position is None and sighting.event.kind == "unclear":
             message = say("The pieces are hard to make out. Try more light, or a higher camera.")
             return replace(sighting, event=Event("waiting", message))

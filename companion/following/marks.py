@@ -3,21 +3,21 @@
 import cv2
 import numpy as np
 
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 from companion.vision.pyramid import Pyramid
 
 _STILL, _LEAST_MARK, _MOST_MARK = 0.4, 0.04, 0.12
 
 
-def marks_at(pyramid: Pyramid, frames: Array) -> Array:
+def marks_at(pyramid: Pyramid, patches: Array) -> Array:
     """The pips and edges of a tile's two halves, whatever the light and the noise."""
-    return pyramid.once(("marks", frames.tobytes()), lambda: _marks(pyramid, frames))
+    return pyramid.once(("marks", patches.tobytes()), lambda: _marks(pyramid, patches))
 
 
-def _marks(pyramid: Pyramid, frames: Array) -> Array:
-    middle = slice(fr.CROP // 5, -(fr.CROP // 5))
-    crops = pyramid.crops(frames).astype(np.float32)
+def _marks(pyramid: Pyramid, patches: Array) -> Array:
+    middle = slice(affine.CROP // 5, -(affine.CROP // 5))
+    crops = pyramid.crops(patches).astype(np.float32)
     crops = np.log(crops + 0.1 * crops[:, middle, middle].mean() + 4)
     bands = [cv2.GaussianBlur(c, (0, 0), 1.8) - cv2.GaussianBlur(c, (0, 0), 5) for c in crops]
     return np.array(bands)[:, middle, middle]
@@ -27,8 +27,8 @@ def grey(pyramid: Pyramid) -> Array:
     return cv2.cvtColor(pyramid.base, cv2.COLOR_BGR2GRAY)
 
 
-def still_shows(pyramid: Pyramid, frames: Array, marks: Array | None) -> bool:
+def still_shows(pyramid: Pyramid, patches: Array, marks: Array | None) -> bool:
     if marks is None:
         return False
     allowed = np.clip(_STILL * np.abs(marks).max(), _LEAST_MARK, _MOST_MARK)
-    return bool(np.abs(marks_at(pyramid, frames) - marks).max() < allowed)
+    return bool(np.abs(marks_at(pyramid, patches) - marks).max() < allowed)

@@ -8,10 +8,10 @@ import numpy as np
 from companion.reading.square_evidence import ALONE, ON_BLANK, evidence_of
 from companion.reading.square_finding import drawn_as
 from companion.rules import Drawn, Tile, low_first
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.pairing import SeenTile
-from companion.vision.survey import Survey
 
 _HALF_STATES = ALONE + 1
 _DICE = slice(ON_BLANK + 1, _HALF_STATES)
@@ -33,19 +33,19 @@ class Waiting:
 
     drawn: Drawn
     costs: Array
-    frames: Array | None = None
+    patches: Array | None = None
 
     @classmethod
-    def _of(cls, drawn: Drawn, halves: list[Array], frames: Array | None) -> "Waiting":
+    def _of(cls, drawn: Drawn, halves: list[Array], patches: Array | None) -> "Waiting":
         one_way = np.add.outer(*map(_once_laid, halves))
         costs = np.minimum(one_way, one_way.T) - one_way.min()
-        return cls(drawn, costs.clip(max=_ANOTHER_TILE), frames)
+        return cls(drawn, costs.clip(max=_ANOTHER_TILE), patches)
 
     @classmethod
-    def seen(cls, drawn: Drawn, survey: Survey, tile: SeenTile) -> "Waiting":
+    def seen(cls, drawn: Drawn, detections: Detections, tile: SeenTile) -> "Waiting":
         """What was unclear about it stays open, for the view in the square to settle."""
-        halves = [seen.costs for seen in evidence_of(survey, tile.halves)]
-        return cls._of(drawn, halves, tile.halves.frames)
+        halves = [seen.costs for seen in evidence_of(detections, tile.halves)]
+        return cls._of(drawn, halves, tile.halves.patches)
 
     @classmethod
     def told(cls, drawn: Drawn) -> "Waiting":
@@ -53,23 +53,28 @@ class Waiting:
         halves = [_NOT_AS_TOLD * (np.arange(_HALF_STATES) != state) for state in states]
         return cls._of(drawn, halves, None)
 
-    def lies_where_it_was(self, survey: Survey) -> bool:
-        if self.frames is None:
+    def lies_where_it_was(self, detections: Detections) -> bool:
+        if self.patches is None:
             return False
-        near = np.abs(fr.within(self.frames, survey.halves.centres[survey.face_up])).max(-1) < 0.4
+        near = (
+            np.abs(affine.within(self.patches, detections.halves.centres[detections.face_up])).max(
+                -1
+            )
+            < 0.4
+        )
         return bool(near.any())
 
 
 def now_waiting(
-    before: Waiting | None, survey: Survey, beside: list[SeenTile], gone: Collection[Tile]
+    before: Waiting | None, detections: Detections, beside: list[SeenTile], gone: Collection[Tile]
 ) -> tuple[Waiting | None, bool]:
     """The drawn tile, and whether that is clear. What the player told of it is kept."""
     if len(beside) != 1:
         # With none in view it is in the player's hand, and stays drawn until it is laid.
         return before, True
-    drawn, chance = drawn_as(survey, beside[0], gone)
+    drawn, chance = drawn_as(detections, beside[0], gone)
     if before and low_first(before.drawn.tile) == drawn.tile and drawn.values == drawn.tile:
-        return replace(before, frames=beside[0].halves.frames), True
+        return replace(before, patches=beside[0].halves.patches), True
     if chance < 0.3:
         return before, False
-    return Waiting.seen(drawn, survey, beside[0]), chance > 0.95
+    return Waiting.seen(drawn, detections, beside[0]), chance > 0.95

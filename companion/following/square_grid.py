@@ -19,12 +19,11 @@ from companion.reading.square_evidence import (
 )
 from companion.reading.square_finding import promising_lattices
 from companion.rules import Cell
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.lattice import Lattice, lattice_on
 from companion.vision.plane import Plane
-from companion.vision.survey import Survey
 
 Grid = tuple[Lattice, dict[Cell, Evidence]]
 """In the memory's rows and columns."""
@@ -38,34 +37,34 @@ _MOST_WHEN_HIDDEN = 2.0
 
 
 def read_grid(
-    memory: SquareMemory, survey: Survey, lattice: Lattice, also: Iterable[Cell] = ()
+    memory: SquareMemory, detections: Detections, lattice: Lattice, also: Iterable[Cell] = ()
 ) -> Grid:
     """The evidence on a lattice, made as weak as it is on the cells that lie behind a die."""
-    evidence = square_evidence(survey, lattice, frozenset([*memory.known.states, *also]))
-    frames = lattice.frames_at(list(evidence))
+    evidence = square_evidence(detections, lattice, frozenset([*memory.known.states, *also]))
+    patches = lattice.patches_at(list(evidence))
     on_blanks = [
         k
         for k, (cell, seen) in enumerate(evidence.items())
         if ON_BLANK < memory.known.states.get(cell, int(seen.costs.argmin())) <= ALONE
     ]
     # The finder easily misses a die in a crowd, so their tops are also placed by reckoning.
-    tops = frames[on_blanks, :, 2] + _rise(survey, frames)
-    behind = np.abs(fr.within(frames, tops)).max(-1) < _HIDES
+    tops = patches[on_blanks, :, 2] + _rise(detections, patches)
+    behind = np.abs(affine.within(patches, tops)).max(-1) < _HIDES
     behind[on_blanks, range(len(on_blanks))] = False
     for k, (cell, seen) in enumerate(list(evidence.items())):
         if behind[k].any() or seen.hidden > 0.5:
             costs, pips = seen.costs.copy(), slice(0, ON_BLANK + 1)
             costs[pips] = costs[pips].clip(max=costs.min() + _MOST_WHEN_HIDDEN)
-            evidence[cell] = replace(seen, costs=costs, frame=frames[k], hidden=1.0)
+            evidence[cell] = replace(seen, costs=costs, patch=patches[k], hidden=1.0)
     return lattice, evidence
 
 
-def _rise(survey: Survey, cells: Array) -> Array:
+def _rise(detections: Detections, cells: Array) -> Array:
     """The way in the picture from one of these cells to the top of a die on it."""
-    tops, chances, _ = survey.dice
-    sides = fr.sizes(tops.frames[chances > 0.9]) / fr.sizes(cells).mean()
+    tops, chances, _ = detections.dice
+    sides = affine.sizes(tops.patches[chances > 0.9]) / affine.sizes(cells).mean()
     side = np.median(sides).clip(0.5, 1) if len(sides) else DIE_SIDE
-    return np.asarray(side * fr.upwards(cells))
+    return np.asarray(side * affine.upwards(cells))
 
 
 def _cost_of(state: int, costs: Array) -> float:
@@ -90,34 +89,41 @@ def _shows_die(memory: SquareMemory, grid: Grid) -> bool:
     return any(state > ALONE and grid[1][cell].costs[state] < _AGREES for cell, state in states)
 
 
-def flat_halves(survey: Survey) -> Array:
+def flat_halves(detections: Detections) -> Array:
     """Which halves are face up, and are no die's top."""
-    tops = survey.dice[0]
-    near = np.abs(fr.within(survey.halves.frames, tops.centres[tops.is_die > 0.9])).max(-1) < 0.25
-    flat: Array = survey.face_up & ~(near.any(1) & (survey.halves.chance_of(classes.COVERED) < 0.5))
+    tops = detections.dice[0]
+    near = (
+        np.abs(affine.within(detections.halves.patches, tops.centres[tops.is_die > 0.9])).max(-1)
+        < 0.25
+    )
+    flat: Array = detections.face_up & ~(
+        near.any(1) & (detections.halves.chance_of(classes.COVERED) < 0.5)
+    )
     return flat
 
 
-def _held_planes(memory: SquareMemory, survey: Survey) -> Iterator[Plane]:
+def _held_planes(memory: SquareMemory, detections: Detections) -> Iterator[Plane]:
     """As it was, and as the picture has moved since."""
     if memory.plane is None:
         return
     yield memory.plane
-    frames = memory.plane.frames_at(np.array(list(memory.known.states))[:, ::-1])
-    now = grey(survey.pyramid)
-    if memory.picture is not None and (bump := bump_between(memory.picture, now, frames)):
+    patches = memory.plane.patches_at(np.array(list(memory.known.states))[:, ::-1])
+    now = grey(detections.pyramid)
+    if memory.picture is not None and (bump := bump_between(memory.picture, now, patches)):
         yield Plane(bump.matrix @ memory.plane.matrix)
 
 
-def grid_of(memory: SquareMemory, survey: Survey) -> Grid | None:
+def grid_of(memory: SquareMemory, detections: Detections) -> Grid | None:
     """Where it was, unless the camera has been bumped and it is recognised better elsewhere."""
     found = []
-    for plane in _held_planes(memory, survey):
-        held = lattice_on(plane, set(memory.known.states), survey.halves, flat_halves(survey))
-        found.append(read_grid(memory, survey, held))
+    for plane in _held_planes(memory, detections):
+        held = lattice_on(
+            plane, set(memory.known.states), detections.halves, flat_halves(detections)
+        )
+        found.append(read_grid(memory, detections, held))
         if _agreement(memory, found[-1][1]) > _UNMOVED:
             return found[-1]
-    found += [read_grid(memory, survey, lattice) for lattice in _searched(memory, survey)]
+    found += [read_grid(memory, detections, lattice) for lattice in _searched(memory, detections)]
     if memory.plane is not None and _shows_die(memory, found[0]):
         # Then it is a tile that has moved, and not the camera.
         found = [grid for grid in found if _shows_die(memory, grid)]
@@ -125,12 +131,12 @@ def grid_of(memory: SquareMemory, survey: Survey) -> Grid | None:
     return best if best and _agreement(memory, best[1]) > _RECOGNISED else None
 
 
-def _searched(memory: SquareMemory, survey: Survey) -> list[Lattice]:
+def _searched(memory: SquareMemory, detections: Detections) -> list[Lattice]:
     """The two lattices on which the found halves are most like the known tiles."""
-    costs = np.array([seen.costs for seen in evidence_of(survey, survey.halves)])
+    costs = np.array([seen.costs for seen in evidence_of(detections, detections.halves)])
     scored = [
         _best_shift(memory, lattice.turned(quarters), costs)
-        for lattice, quarters in product(promising_lattices(survey), range(4))
+        for lattice, quarters in product(promising_lattices(detections), range(4))
     ]
     scored.sort(key=lambda each: -each[0])
     return [lattice for score, lattice in scored[:2] if score > max(0, scored[0][0] - 4)]
@@ -141,7 +147,7 @@ def _best_shift(memory: SquareMemory, lattice: Lattice, costs: Array) -> tuple[f
     middle = np.mean(list(halves), 0)[::-1]
     was, turn = None, 0.0
     if memory.plane is not None:
-        places, quarters, _ = lattice.plane.align(memory.plane.frames_at(middle))
+        places, quarters, _ = lattice.plane.align(memory.plane.patches_at(middle))
         was, turn = places[0], 4.0 * bool(quarters[0])
     fits: dict[tuple[int | None, int], float] = {
         (member, state): max(-2.0, 3 - _cost_of(state, costs[member]))

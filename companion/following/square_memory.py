@@ -19,7 +19,7 @@ from companion.reading.square_search import Guess
 from companion.rules import Cell, Drawn, Placement, Square
 from companion.rules.tilings import possible_squares
 from companion.vision import classes
-from companion.vision.frames import Array
+from companion.vision.affine import Array
 from companion.vision.lattice import HALF_SIDE
 from companion.vision.plane import Plane
 
@@ -122,5 +122,5 @@ class SquareMemory:
         pairs = dict.fromkeys([*(p for p in self.known.pairs if p in guess.pairs), *guess.pairs])
         self.known, self.trust, self.plane = replace(guess, pairs=tuple(pairs)), trust, plane
         if halves := [cell for pair in pairs for cell in pair]:
-            frames = np.array([evidence[cell].frame for cell in halves])
-            self.plane = Plane.through(np.array(halves, float)[:, ::-1], frames, HALF_SIDE)
+            patches = np.array([evidence[cell].patch for cell in halves])
+            self.plane = Plane.through(np.array(halves, float)[:, ::-1], patches, HALF_SIDE)

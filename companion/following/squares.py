@@ -41,13 +41,13 @@ from companion.rules import (
     tile_name,
 )
 from companion.rules.positions import TURNS
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.lattice import Lattice
 from companion.vision.pairing import tile_corners
 from companion.vision.pyramid import Pyramid
-from companion.vision.sights import Sight, whole
-from companion.vision.survey import Survey
+from companion.vision.regions import SearchRegion, whole
 
 _LOW_VIEW = 38
 _MISFIT = 6.0
@@ -56,7 +56,7 @@ _MISFIT = 6.0
 
 class SquareTracker:
     def __init__(self, rules: Rules, sets: int, side: str | None) -> None:
-        self.frames: Array = np.zeros((0, 2, 3))
+        self.patches: Array = np.zeros((0, 2, 3))
         self.position: Square | None = None
         self._rules, self._sets = rules, sets
         self._rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
@@ -68,7 +68,7 @@ class SquareTracker:
 
     @property
     def is_crowded(self) -> bool:
-        return bool(len(self.frames) and np.median(fr.tilts(self.frames)) > _LOW_VIEW)
+        return bool(len(self.patches) and np.median(affine.tilts(self.patches)) > _LOW_VIEW)
 
     @property
     def _last_drawn(self) -> Drawn | None:
@@ -84,57 +84,61 @@ class SquareTracker:
             self._memory = self._memory.told_anew(position)
         self.position, self._sets = position, position.sets
 
-    def sight(self, pyramid: Pyramid) -> Sight:
+    def search_region(self, pyramid: Pyramid) -> SearchRegion:
         """All of the picture, as a drawn tile may lie anywhere."""
-        return whole(pyramid, np.median(fr.spans(self.frames), 0))
+        return whole(pyramid, np.median(affine.spans(self.patches), 0))
 
     def forget_frames(self) -> None:
         self._pool.clear()
         self._opening = None
 
-    def judge(self, survey: Survey, last: bool) -> Sighting:
+    def judge(self, detections: Detections, last: bool) -> Sighting:
         if self._memory.known.pairs:
-            if grid := grid_of(self._memory, survey):
-                return self._judge_on(grid, survey, last)
-            return hand_in_view() if survey.finds.shows_hand else self._judge_lost(survey, last)
+            if grid := grid_of(self._memory, detections):
+                return self._judge_on(grid, detections, last)
+            return (
+                hand_in_view()
+                if detections.found.shows_hand
+                else self._judge_lost(detections, last)
+            )
         if len(self._memory.known.states) != 1:
-            return self._start(survey, last)
-        if grid := self._first_grid(survey):
-            return self._judge_on(grid, survey, last)
-        if seen := square_elsewhere(survey, self._sets, self._rightwards, self._spare_dice):
+            return self._start(detections, last)
+        if grid := self._first_grid(detections):
+            return self._judge_on(grid, detections, last)
+        if seen := square_elsewhere(detections, self._sets, self._rightwards, self._spare_dice):
             if _is_close(seen) and not last:
                 return unclear(last)
             event = Event("moved", say("Some moves were missed. The game goes on from the table."))
-            return self._asking(self._taken_afresh(survey, seen, event, last), seen.guesses)
-        return self._judge_die(survey, last)
+            return self._asking(self._taken_afresh(detections, seen, event, last), seen.guesses)
+        return self._judge_die(detections, last)
 
-    def _judge_lost(self, survey: Survey, last: bool) -> Sighting:
+    def _judge_lost(self, detections: Detections, last: bool) -> Sighting:
         """With the only tile taken back and the die moved, there is no grid left to find."""
         known = self._memory.known
         die = Guess(0, {cell: state for cell, state in known.states.items() if state > ALONE}, ())
         if not (last and len(known.pairs) == 1 and die.states):
             return unclear(last)
         change = change_between(known, die, self._rules, self._sets)
-        alone = stands_alone(survey, *die.states.values()) and not has_dice_in_a_row(survey)
+        alone = stands_alone(detections, *die.states.values()) and not has_dice_in_a_row(detections)
         if change is None or not alone:
             return unclear(last)
         self._memory = SquareMemory(die)
-        sighting = self._judge_die(survey, last)
+        sighting = self._judge_die(detections, last)
         return replace(sighting, event=change.event, steps=change.steps)
 
-    def _stories(self, evidence: Mapping[Cell, Evidence], survey: Survey) -> list[Story]:
+    def _stories(self, evidence: Mapping[Cell, Evidence], detections: Detections) -> list[Story]:
         waiting = self._waiting
-        if waiting and waiting.lies_where_it_was(survey):
+        if waiting and waiting.lies_where_it_was(detections):
             waiting = None
         return stories(self._memory, evidence, waiting, self._rules, self._sets)
 
-    def _first_grid(self, survey: Survey) -> Grid | None:
+    def _first_grid(self, detections: Detections) -> Grid | None:
         """The grid on which tiles against the die explain most. Frames are pooled on that one."""
         if self._opening:
-            return read_grid(self._memory, survey, self._opening, self._pool[0])
+            return read_grid(self._memory, detections, self._opening, self._pool[0])
         best, found = 0.0, None
-        for cost, grid in opening_grids(self._memory, survey, self._rightwards):
-            guess = self._stories(grid[1], survey)[0].guess
+        for cost, grid in opening_grids(self._memory, detections, self._rightwards):
+            guess = self._stories(grid[1], detections)[0].guess
             if guess.pairs and not loses_die(self._memory.known, guess):
                 bare = sum(grid[1][cell].costs[EMPTY] for pair in guess.pairs for cell in pair)
                 if (gain := bare - guess.cost - cost) > best:
@@ -142,12 +146,12 @@ class SquareTracker:
         self._opening = found[0] if found else None
         return found
 
-    def _judge_on(self, grid: Grid, survey: Survey, last: bool) -> Sighting:
+    def _judge_on(self, grid: Grid, detections: Detections, last: bool) -> Sighting:
         memory, plane, evidence = self._memory, grid[0].plane, self._pooled(grid[1])
-        told = self._stories(evidence, survey)
+        told = self._stories(evidence, detections)
         best, change = told[0]
         # A palm near the camera is as smooth as a table, so the tiles under it seem to be gone.
-        if memory.known.states.keys() - best.states.keys() and survey.finds.shows_hand:
+        if memory.known.states.keys() - best.states.keys() and detections.found.shows_hand:
             return hand_in_view()
         misfit = any(
             evidence[cell].costs[state] > _MISFIT or evidence[cell].hand > 0.5
@@ -163,7 +167,7 @@ class SquareTracker:
         if change and margin([told[0], *(s for s in told if s.change is None)]) < ENOUGH:
             return unclear(last)
         memory.learn(best, evidence, plane, self._last_drawn)
-        sighting = self._sighting(survey, SeenSquare(plane, evidence, [best]), change, last)
+        sighting = self._sighting(detections, SeenSquare(plane, evidence, [best]), change, last)
         return self._asking(sighting, [s.guess for s in told if s.is_legal] if change else [])
 
     def _pooled(self, evidence: dict[Cell, Evidence]) -> dict[Cell, Evidence]:
@@ -171,30 +175,30 @@ class SquareTracker:
         means = {c: np.mean([e[c].costs for e in self._pool if c in e], 0) for c in evidence}
         return {c: replace(evidence[c], costs=means[c]) for c in evidence}
 
-    def _start(self, survey: Survey, last: bool) -> Sighting:
-        if not (found := starting_squares(survey, self._sets, self._rightwards)):
+    def _start(self, detections: Detections, last: bool) -> Sighting:
+        if not (found := starting_squares(detections, self._sets, self._rightwards)):
             message = say("Roll a die and put it on the table in view, to start the square.")
             return Sighting(Event("waiting", message), settled=last)
         seen = found[0]
         if not last and _is_close(seen):
             return unclear(last)
-        sighting = self._taken_afresh(survey, seen, started(), last)
-        self._spare_dice = np.array([d.frames[0, :, 2] for d in found[1:]]).reshape(-1, 2)
+        sighting = self._taken_afresh(detections, seen, started(), last)
+        self._spare_dice = np.array([d.patches[0, :, 2] for d in found[1:]]).reshape(-1, 2)
         starts = dict.fromkeys(self._square(each.best) for each in found)
         if len(starts) > 1:
             return replace(sighting, questions=(die_question(list(starts)),))
         return self._asking(sighting, seen.guesses)
 
-    def _judge_die(self, survey: Survey, last: bool) -> Sighting:
+    def _judge_die(self, detections: Detections, last: bool) -> Sighting:
         """No tile lies against the starting die, which may still be moved or rolled again."""
-        memory, found = self._memory, lone_dice(survey)
+        memory, found = self._memory, lone_dice(detections)
         if not found:
             return unclear(last)
         ((cell, state),) = memory.known.states.items()
-        was = memory.plane.frames_at(np.array(cell[::-1])) if memory.plane else None
+        was = memory.plane.patches_at(np.array(cell[::-1])) if memory.plane else None
 
         def unlikeness(die: SeenSquare) -> float:
-            moved = was is not None and np.abs(fr.within(was, die.frames[:, :, 2])).max() > 0.5
+            moved = was is not None and np.abs(affine.within(was, die.patches[:, :, 2])).max() > 0.5
             return float(min(die.evidence[0, 0].costs[state], CLEAR) + 2 * moved)
 
         seen = min(found, key=unlikeness)
@@ -204,16 +208,18 @@ class SquareTracker:
         if memory.told or costs[state] < costs.min() + CLEAR:
             memory.plane = seen.plane.moved(origin=(-cell[1], -cell[0]))
             same = SeenSquare(memory.plane, {cell: seen.evidence[0, 0]}, [memory.known])
-            return self._sighting(survey, same, None, last)
-        if (_is_close(seen) and not last) or not stands_alone(survey, seen.best.states[0, 0]):
+            return self._sighting(detections, same, None, last)
+        if (_is_close(seen) and not last) or not stands_alone(detections, seen.best.states[0, 0]):
             return unclear(last)
         event = Event("moved", say("The values in the square were updated."))
-        return self._asking(self._taken_afresh(survey, seen, event, last), seen.guesses)
+        return self._asking(self._taken_afresh(detections, seen, event, last), seen.guesses)
 
-    def _taken_afresh(self, survey: Survey, seen: SeenSquare, event: Event, last: bool) -> Sighting:
+    def _taken_afresh(
+        self, detections: Detections, seen: SeenSquare, event: Event, last: bool
+    ) -> Sighting:
         self._memory = SquareMemory(Guess(0, {}, ()))
         self._memory.learn(seen.best, seen.evidence, seen.plane, None)
-        return self._sighting(survey, seen, Change(event, (self._square(seen.best),)), last)
+        return self._sighting(detections, seen, Change(event, (self._square(seen.best),)), last)
 
     def _square(self, guess: Guess) -> Square:
         return Square.from_cells(guess.values, guess.tiles, None, self._sets)
@@ -224,15 +230,15 @@ class SquareTracker:
         return replace(sighting, questions=(question,) if question else ())
 
     def _sighting(
-        self, survey: Survey, seen: SeenSquare, change: Change | None, last: bool
+        self, detections: Detections, seen: SeenSquare, change: Change | None, last: bool
     ) -> Sighting:
-        known, self._memory.picture = self._memory.known, grey(survey.pyramid)
+        known, self._memory.picture = self._memory.known, grey(detections.pyramid)
         square = self._square(known)
         if change and self.position and len(square.cells) > len(self.position.cells):
             self._waiting = None
-        beside = tiles_beside(survey, seen.frames) if len(known.pairs) < TURNS else []
+        beside = tiles_beside(detections, seen.patches) if len(known.pairs) < TURNS else []
         waiting, clear = now_waiting(
-            self._waiting, survey, beside, used_up(known.tiles, self._sets)
+            self._waiting, detections, beside, used_up(known.tiles, self._sets)
         )
         event, steps = (change.event, change.steps) if change else (unchanged(), ())
         if waiting and (clear or last):
@@ -240,14 +246,14 @@ class SquareTracker:
                 name = tile_name(waiting.drawn.tile)
                 event = Event("drawn", say("The {tile} was drawn.", tile=name))
             self._waiting = waiting
-        self.position, self.frames = replace(square, drawn=self._last_drawn), seen.frames
+        self.position, self.patches = replace(square, drawn=self._last_drawn), seen.patches
         reading = Reading(
             self.position,
             problems(self.position, self._rules),
             outlines=square_outlines(
-                survey, seen.plane, corner_of(known.states), square, self._rules
+                detections, seen.plane, corner_of(known.states), square, self._rules
             ),
-            drawn_outline=survey.outline(tile_corners(beside[0].halves.frames))
+            drawn_outline=detections.outline(tile_corners(beside[0].halves.patches))
             if len(beside) == 1
             else None,
         )

@@ -9,9 +9,9 @@ from companion.following.stack_memory import Top
 from companion.reading.lanes import Lane, Layout, Slot
 from companion.reading.stack_layout import possible_tops, top_slot
 from companion.rules import UNKNOWN, Columns, Tile, tile_of
-from companion.vision import frames as fr
-from companion.vision.frames import Array
-from companion.vision.survey import Survey
+from companion.vision import affine
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 
 _TRIED_LEVELS = (-2, -1, 0, 1, 2)
 _TOUCHED_YET_SAME, _CHANGED_YET_SAME = 9.0, 1.5
@@ -50,28 +50,28 @@ class StackView:
             empty = max(empty, _UNREADABLE - 2)
         if self.towered_over and faces.min() > _VAGUE:
             faces = faces.clip(max=faces.min() + _MOST_WHEN_HIDDEN)
-        return Slot(best.frames, faces, back, empty, best.hand)
+        return Slot(best.patches, faces, back, empty, best.hand)
 
     @property
     def looks_bare(self) -> bool:
         low = len(self.top.column) <= _MOST_VANISHING and not self.towered_over
         return low and all(slot.empty < _VAGUE for slot in self.sights)
 
-    def frames_for(self, column: tuple[str, ...]) -> Array:
+    def patches_for(self, column: tuple[str, ...]) -> Array:
         """Where the top is, given that the stack is this."""
-        expected = self.top.expected(column).frames
+        expected = self.top.expected(column).patches
         if not column or column[-1] == UNKNOWN or (self.untouched and column == self.top.column):
             return expected
         best = min(self.sights, key=lambda slot: slot.cost(column[-1], True))
-        return best.frames if best.cost(column[-1], True) < _UNREADABLE else expected
+        return best.patches if best.cost(column[-1], True) < _UNREADABLE else expected
 
 
-def _strangeness(top: Top, frames: Array) -> float:
+def _strangeness(top: Top, patches: Array) -> float:
     """The cost of this stack's top having come to lie there."""
-    way, step = (frames - top.frames)[:, :, 2].mean(0), top.step
+    way, step = (patches - top.patches)[:, :, 2].mean(0), top.step
     levels = np.clip(way @ step / (step @ step + 1e-6), -2.5, 2.5)
-    off = np.linalg.norm(way - levels * step) / fr.spans(top.frames).max()
-    scale = np.log(fr.sizes(frames).mean() / fr.sizes(top.frames).mean())
+    off = np.linalg.norm(way - levels * step) / affine.spans(top.patches).max()
+    scale = np.log(affine.sizes(patches).mean() / affine.sizes(top.patches).mean())
     return float(2 * np.log1p((off / 0.5) ** 2 + (scale / 0.3) ** 2) + 0.2 * abs(levels))
 
 
@@ -83,11 +83,11 @@ def _has_slid(top: Top, found: Slot, left: list[Slot]) -> bool:
     return bare and found.cost(top.column[-1], True) < _SLID
 
 
-def stack_views(survey: Survey, tops: list[Top], untouched: list[bool]) -> list[StackView]:
+def stack_views(detections: Detections, tops: list[Top], untouched: list[bool]) -> list[StackView]:
     sights: list[list[Slot]] = [[] for _ in tops]
 
     def add(k: int, slot: Slot, extra: float = 0) -> None:
-        extra += _strangeness(tops[k], slot.frames)
+        extra += _strangeness(tops[k], slot.patches)
         sights[k].append(replace(slot, faces=slot.faces + extra, back=slot.back + extra))
 
     tried = [
@@ -95,15 +95,15 @@ def stack_views(survey: Survey, tops: list[Top], untouched: list[bool]) -> list[
         for k, top in enumerate(tops)
         for level in ((0,) if untouched[k] else _TRIED_LEVELS)
     ]
-    cells = survey.reader.cells(np.concatenate([frames for _, frames in tried]))
+    cells = detections.reader.cells(np.concatenate([patches for _, patches in tried]))
     at_old_places = [
-        (k, top_slot(survey, cells[2 * n : 2 * n + 2])) for n, (k, _) in enumerate(tried)
+        (k, top_slot(detections, cells[2 * n : 2 * n + 2])) for n, (k, _) in enumerate(tried)
     ]
-    for tile in possible_tops(survey):
-        costs = [_strangeness(top, tile.halves.frames) for top in tops]
-        k, slot = int(np.argmin(costs)), top_slot(survey, tile.halves)
+    for tile in possible_tops(detections):
+        costs = [_strangeness(top, tile.halves.patches) for top in tops]
+        k, slot = int(np.argmin(costs)), top_slot(detections, tile.halves)
         left = [old for j, old in at_old_places if j == k]
-        slid = not (untouched[k] or survey.finds.shows_hand) and _has_slid(tops[k], slot, left)
+        slid = not (untouched[k] or detections.found.shows_hand) and _has_slid(tops[k], slot, left)
         add(k, slot, min(0, _SLID - costs[k]) * slid)
     # A place that is tried may straddle a top that was found, and show one of its halves twice.
     found = [any(map(_shows_pips, slots)) for slots in sights]
@@ -126,7 +126,7 @@ class StackFit(ColumnFit):
 
     def layout_for(self, position: Columns) -> Layout:
         lanes = (
-            replace(lane, slots=(replace(lane.slots[0], frames=view.frames_for(column)),))
+            replace(lane, slots=(replace(lane.slots[0], patches=view.patches_for(column)),))
             for lane, view, column in zip(
                 self.layout.lanes, self.views, position.columns, strict=True
             )

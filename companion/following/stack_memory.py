@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from companion.following.marks import marks_at, still_shows
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 from companion.vision.pyramid import Pyramid
 
 THICKNESS = 0.36
@@ -19,25 +19,25 @@ _LEAST_RECOGNISED = 3
 
 @dataclass(frozen=True)
 class Top:
-    """`marks` are those of the picture at `frames`, when the stack was `column`."""
+    """`marks` are those of the picture at `patches`, when the stack was `column`."""
 
     column: tuple[str, ...]
-    frames: Array
+    patches: Array
     marks: Array | None = None
 
     @classmethod
-    def seen(cls, column: tuple[str, ...], frames: Array, pyramid: Pyramid) -> "Top":
-        return cls(column, frames, marks_at(pyramid, frames))
+    def seen(cls, column: tuple[str, ...], patches: Array, pyramid: Pyramid) -> "Top":
+        return cls(column, patches, marks_at(pyramid, patches))
 
     @cached_property
     def step(self) -> Array:
         """The way in the picture to the top of a stack one tile higher."""
-        return THICKNESS * fr.upwards(self.frames)
+        return THICKNESS * affine.upwards(self.patches)
 
     def moved(self, way: Array) -> Array:
-        frames = self.frames.copy()
-        frames[:, :, 2] += way
-        return frames
+        patches = self.patches.copy()
+        patches[:, :, 2] += way
+        return patches
 
     def expected(self, column: tuple[str, ...]) -> "Top":
         """With the height unchanged, the player has only put a tile's name right."""
@@ -47,13 +47,13 @@ class Top:
         return Top(column, self.moved(levels * self.step))
 
     def is_untouched(self, pyramid: Pyramid) -> bool:
-        return still_shows(pyramid, self.frames, self.marks)
+        return still_shows(pyramid, self.patches, self.marks)
 
 
 def _way_to_match(top: Top, before: Array, now: Array) -> Array | None:
     # Little but the pips, since every stack has the same outline.
-    corners = fr.corners(fr.compose(top.frames, 0.75 * np.eye(2, 3))).reshape(-1, 2)
-    reach = _BUMP * fr.spans(top.frames).max()
+    corners = affine.corners(affine.compose(top.patches, 0.75 * np.eye(2, 3))).reshape(-1, 2)
+    reach = _BUMP * affine.spans(top.patches).max()
     low, high = corners.min(0).clip(0).astype(int), corners.max(0).clip(0).astype(int)
     start, end = (low - reach).clip(0).astype(int), (high + reach).astype(int)
     pattern = before[low[1] : high[1], low[0] : high[0]]
@@ -72,12 +72,12 @@ def after_bump(tops: list[Top], before: Array, now: Array) -> list[Top] | None:
     found = {k: way for k, way in ways.items() if way is not None}
     if len(found) < _LEAST_RECOGNISED:
         return None
-    middles = np.array([top.frames[:, :, 2].mean(0) for top in tops], np.float32)
+    middles = np.array([top.patches[:, :, 2].mean(0) for top in tops], np.float32)
     old = middles[list(found)]
-    slack = 0.25 * float(fr.spans(tops[0].frames).max())
+    slack = 0.25 * float(affine.spans(tops[0].patches).max())
     matrix, agree = cv2.estimateAffinePartial2D(
         old, old + np.array(list(found.values()), np.float32), ransacReprojThreshold=slack
     )
     if matrix is None or agree.sum() < _LEAST_RECOGNISED:
         return None
-    return [replace(top, frames=fr.compose(matrix, top.frames), marks=None) for top in tops]
+    return [replace(top, patches=affine.compose(matrix, top.patches), marks=None) for top in tops]

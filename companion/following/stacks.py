@@ -10,8 +10,8 @@ from companion.following.stack_fit import StackFit, stack_views
 from companion.following.stack_memory import Top, after_bump
 from companion.reading.lanes import Layout
 from companion.rules import Columns, solitaire
-from companion.vision.frames import Array
-from companion.vision.survey import Survey
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 
 _LEAST_UNTOUCHED = 2
 
@@ -19,7 +19,7 @@ _LEAST_UNTOUCHED = 2
 def _between(feet: dict[int, Top], number: int) -> Top:
     """The foot of a stack that is not in view, in line with those that are."""
     nearest = min(feet, key=lambda k: abs(k - number))
-    middles = [foot.frames[:, :, 2].mean(0) for foot in feet.values()]
+    middles = [foot.patches[:, :, 2].mean(0) for foot in feet.values()]
     pitch = np.polyfit(list(feet), middles, 1)[0]
     return Top((), feet[nearest].moved(pitch * (number - nearest)))
 
@@ -32,12 +32,12 @@ class Stacks:
 
     @classmethod
     def seen(
-        cls, survey: Survey, layout: Layout, numbers: Sequence[int], position: Columns
+        cls, detections: Detections, layout: Layout, numbers: Sequence[int], position: Columns
     ) -> "Stacks | None":
         if len(numbers) < 2:
             return None
         tops = {
-            k: Top.seen(position.columns[k], lane.slots[0].frames, survey.pyramid)
+            k: Top.seen(position.columns[k], lane.slots[0].patches, detections.pyramid)
             for k, lane in zip(numbers, layout.lanes, strict=True)
         }
         feet = {k: top.expected(()) for k, top in tops.items()}
@@ -45,7 +45,7 @@ class Stacks:
             tops.get(k) or _between(feet, k).expected(column)
             for k, column in enumerate(position.columns)
         ]
-        return cls(every, layout, grey(survey.pyramid))
+        return cls(every, layout, grey(detections.pyramid))
 
     def without_looks_of(self, numbers: set[int]) -> "Stacks":
         """Or a tile that is in the player's hand would be remembered as the bare table."""
@@ -54,19 +54,19 @@ class Stacks:
         ]
         return replace(self, tops=tops)
 
-    def fitter(self, survey: Survey, position: Columns) -> StackFit | None:
+    def fitter(self, detections: Detections, position: Columns) -> StackFit | None:
         """None if the view is too unlike the last one."""
-        if survey.pyramid.base.shape[:2] != self.picture.shape:
+        if detections.pyramid.base.shape[:2] != self.picture.shape:
             return None
         tops: list[Top] | None = self.tops
-        untouched = [top.is_untouched(survey.pyramid) for top in self.tops]
+        untouched = [top.is_untouched(detections.pyramid) for top in self.tops]
         if sum(untouched[k] for k, top in enumerate(self.tops) if top.column) < _LEAST_UNTOUCHED:
-            tops = after_bump(self.tops, self.picture, grey(survey.pyramid))
+            tops = after_bump(self.tops, self.picture, grey(detections.pyramid))
         if tops is None:
             return None
         tops = [top.expected(column) for top, column in zip(tops, position.columns, strict=True)]
         untouched = [
             still and top.marks is not None for still, top in zip(untouched, tops, strict=True)
         ]
-        views = stack_views(survey, tops, untouched)
+        views = stack_views(detections, tops, untouched)
         return StackFit(views, self.layout, position.game, solitaire.unseen(position))

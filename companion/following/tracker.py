@@ -4,17 +4,17 @@ from typing import Protocol
 
 from companion.following.sightings import Event, Sighting
 from companion.rules import Position, say
-from companion.vision.frames import Array
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.pyramid import Pyramid
-from companion.vision.sights import Sight
-from companion.vision.survey import Survey
+from companion.vision.regions import SearchRegion
 
 CLEAR, ENOUGH = 4.0, 1.0
 """By how much an explanation must beat the next: at first sight, and once frames are pooled."""
 
 
 class Tracker(Protocol):
-    frames: Array
+    patches: Array
     """Where the game's pieces were last seen."""
 
     @property
@@ -26,12 +26,12 @@ class Tracker(Protocol):
 
     def adopt(self, position: Position) -> None: ...
 
-    def sight(self, pyramid: Pyramid) -> Sight:
-        """Where to look next, going by `frames`."""
+    def search_region(self, pyramid: Pyramid) -> SearchRegion:
+        """Where to look next, going by `patches`."""
 
     def forget_frames(self) -> None: ...
 
-    def judge(self, survey: Survey, last: bool) -> Sighting:
+    def judge(self, detections: Detections, last: bool) -> Sighting:
         """With `last`, no further frame of this view will come."""
 
 

@@ -29,11 +29,11 @@ from companion.rules import (
 )
 from companion.rules.positions import COLUMNS
 from companion.rules.solitaire import DEALS
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.pairing import tile_corners
 from companion.vision.photo import Photo
-from companion.vision.survey import Survey
 
 _CLOSE_BEARING, _CLOSE_NUMBERING, _OVERRULED = 7.0, 2.0, 2.5
 _TOO_MANY_BACKS, _WRONG_WAY_ROUND = 5.0, 8.0
@@ -108,29 +108,29 @@ def _judged(layout: Layout, game: str, cost: float) -> SeenColumns:
     return SeenColumns(game, layout, guesses, close, cost + _LOOSER_GAME * (game != "patience"))
 
 
-def suited_to_columns(survey: Survey) -> Survey:
-    """A first survey, made good for the way in which its tiles lie."""
-    return survey.thorough() if looks_stacked(survey) else survey.levelled()
+def suited_to_columns(detections: Detections) -> Detections:
+    """A first detections, made good for the way in which its tiles lie."""
+    return detections.thorough() if looks_stacked(detections) else detections.levelled()
 
 
 def find_columns(
-    survey: Survey, games: Sequence[str], side: str | None = None
+    detections: Detections, games: Sequence[str], side: str | None = None
 ) -> list[SeenColumns]:
     """Readings for each way that the columns may run and each of the games, the best first."""
     rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
     layouts = []
-    if looks_stacked(survey) and (stacked := [game for game in games if game != "patience"]):
-        layout, games = stack_layout(survey, rightwards if side else None), stacked
+    if looks_stacked(detections) and (stacked := [game for game in games if game != "patience"]):
+        layout, games = stack_layout(detections, rightwards if side else None), stacked
         layouts.append((layout, 0.0))
         if side is None and "jubilee" in games:
             # Only the Jubilee's deal, low to high, can tell that the camera faces the player.
-            layouts.append((stack_layout(survey, -layout.rightwards), 2.5))
+            layouts.append((stack_layout(detections, -layout.rightwards), 2.5))
     else:
-        found = bearings(survey)
+        found = bearings(detections)
         for bearing in found[:3]:
             if bearing.cost < found[0].cost + _CLOSE_BEARING:
                 turned = (1 - bearing.rightwards @ rightwards) * (2 if side else _FROM_ELSEWHERE)
-                layouts.append((flat_layout(survey, bearing), bearing.cost + turned))
+                layouts.append((flat_layout(detections, bearing), bearing.cost + turned))
     seen = [
         _judged(layout, game, cost) for layout, cost in layouts if layout.lanes for game in games
     ]
@@ -138,30 +138,32 @@ def find_columns(
 
 
 def column_outlines(
-    survey: Survey, layout: Layout, numbers: Sequence[int], position: Columns
+    detections: Detections, layout: Layout, numbers: Sequence[int], position: Columns
 ) -> dict[Place, Outline]:
     """Every tile's place and each next free one. All of a stack's are at its top."""
     slots = {
-        k: [slot.frames for slot in lane.slots]
+        k: [slot.patches for slot in lane.slots]
         for k, lane in zip(numbers, layout.lanes, strict=True)
     }
     if not slots:
         return {}
-    firsts = np.array([frames[0] for frames in slots.values()])
+    firsts = np.array([patches[0] for patches in slots.values()])
     outlines = {}
     for k, column in enumerate(position.columns):
-        frames = slots.get(k) or [_empty_place(k, list(slots), firsts, layout)]
+        patches = slots.get(k) or [_empty_place(k, list(slots), firsts, layout)]
         for depth in range(len(column) + 1):
-            past = 0 if layout.stacked else max(0, depth - len(frames) + 1)
-            place = fr.shifted(frames[min(depth, len(frames) - 1)], (0, past * 2.1 / layout.width))
-            outlines[k, depth] = survey.outline(tile_corners(place))
+            past = 0 if layout.stacked else max(0, depth - len(patches) + 1)
+            place = affine.shifted(
+                patches[min(depth, len(patches) - 1)], (0, past * 2.1 / layout.width)
+            )
+            outlines[k, depth] = detections.outline(tile_corners(place))
     return outlines
 
 
 def _empty_place(column: int, numbers: list[int], firsts: Array, layout: Layout) -> Array:
     nearest = int(np.abs(np.array(numbers) - column).argmin())
     middles, place = firsts[..., 2].mean(1), firsts[nearest].copy()
-    pitch = layout.rightwards * fr.sizes(place).mean() * (layout.width + 0.3)
+    pitch = layout.rightwards * affine.sizes(place).mean() * (layout.width + 0.3)
     if len(numbers) > 1:
         pitch = np.polyfit(numbers, middles, 1)[0]
     place[..., 2] += pitch * (column - numbers[nearest])
@@ -233,15 +235,17 @@ def _has_pips(lane: tuple[str, ...]) -> bool:
     return any(any(tile_of(entry) or ()) for entry in lane)
 
 
-def read_columns(photo: Photo, survey: Survey, game: str | None, rules: Rules) -> Reading:
-    found = find_columns(survey, [game] if game else SOLITAIRES)
+def read_columns(photo: Photo, detections: Detections, game: str | None, rules: Rules) -> Reading:
+    found = find_columns(detections, [game] if game else SOLITAIRES)
     if not found or not any(map(_has_pips, found[0].guesses[0].lanes)):
-        raise retake.nothing_found(survey)
+        raise retake.nothing_found(detections)
     seen, position = found[0], found[0].position()
     broken = problems(position, rules)
     lanes = zip(seen.layout.lanes, seen.guesses[0].lanes, strict=True)
-    frames = np.concatenate([slot.frames for lane, own in lanes for slot in lane.slots[: len(own)]])
-    advice = retake.advice(photo, survey, frames)
+    patches = np.concatenate(
+        [slot.patches for lane, own in lanes for slot in lane.slots[: len(own)]]
+    )
+    advice = retake.advice(photo, detections, patches)
     suspect = {place for problem in broken for place in problem.places}
     doubts = [*_doubts(seen, position, suspect), *map(Doubt, advice)]
     if seen.layout.stacked or any(problem.code == "tile-count" for problem in broken):
@@ -257,5 +261,5 @@ def read_columns(photo: Photo, survey: Survey, game: str | None, rules: Rules) -
         tuple(doubts),
         tuple(_questions(seen, position, game, rules)),
         tuple(advice),
-        column_outlines(survey, seen.layout, seen.numberings[0], position),
+        column_outlines(detections, seen.layout, seen.numberings[0], position),
     )

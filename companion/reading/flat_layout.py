@@ -8,10 +8,10 @@ from companion.reading.lanes import Lane, Layout, Slot
 from companion.rules import ALL_TILES
 from companion.rules.positions import COLUMNS
 from companion.vision import classes
-from companion.vision.frames import Array
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.plane import Plane
 from companion.vision.reader import Cells
-from companion.vision.survey import Survey
 
 ASKEW = 0.35
 """A half that is further out of line than this belongs to no column."""
@@ -34,7 +34,7 @@ class Bearing:
 
     @property
     def rightwards(self) -> Array:
-        axis = self.plane.frames_at(self.places.mean(0))[0, :, 0]
+        axis = self.plane.patches_at(self.places.mean(0))[0, :, 0]
         unit: Array = axis / np.linalg.norm(axis)
         return unit
 
@@ -80,7 +80,7 @@ def _distinct(groups: list[list[int]], middles: Array, width: int) -> list[list[
 
 
 def _bearing(plane: Plane, halves: Cells) -> Bearing:
-    places, quarters, askew = plane.align(halves.frames)
+    places, quarters, askew = plane.align(halves.patches)
     halves, places = halves.turned(quarters)[askew < ASKEW], places[askew < ASKEW]
     chances = np.exp(halves.partners)
     sideways = bool(chances[:, ::2].sum() > chances[:, 1::2].sum())
@@ -108,15 +108,17 @@ def _bearing(plane: Plane, halves: Cells) -> Bearing:
     )
 
 
-def bearings(survey: Survey) -> list[Bearing]:
+def bearings(detections: Detections) -> list[Bearing]:
     """The likeliest first. Where nothing tells, the player is at the picture's bottom."""
     # A checked cloth is full of faint backs. Where most of a set is clear, those are not needed.
-    least = 0.95 if (survey.half_chances > 0.99).sum() > _MOST_OF_A_SET else 0.5
-    halves = survey.halves[survey.half_chances > least][: 2 * len(ALL_TILES) + 2]
+    least = 0.95 if (detections.half_chances > 0.99).sum() > _MOST_OF_A_SET else 0.5
+    halves = detections.halves[detections.half_chances > least][: 2 * len(ALL_TILES) + 2]
     if len(halves) < _LEAST_HALVES:
         return []
     clear = halves.is_half > 0.97
-    plane = Plane.under(halves.frames[clear] if clear.sum() >= 3 * _LEAST_HALVES else halves.frames)
+    plane = Plane.under(
+        halves.patches[clear] if clear.sum() >= 3 * _LEAST_HALVES else halves.patches
+    )
     found = (_bearing(plane.moved(quarters), halves) for quarters in range(4))
     return sorted((each for each in found if each.groups), key=lambda each: each.cost)
 
@@ -182,7 +184,7 @@ def _march(bearing: Bearing, group: list[int], middles: Array, step: float) -> t
     return places, np.where(away.min(1) < _SAME_HALF, away.argmin(1), -1)
 
 
-def flat_layout(survey: Survey, bearing: Bearing) -> Layout:
+def flat_layout(detections: Detections, bearing: Bearing) -> Layout:
     """Ask about every place from the bases to one past each last tile."""
     middles = _middles(bearing.halves, bearing.places, bearing.sideways)
     if (step := _step(bearing, middles)) < _least_step(bearing):
@@ -194,10 +196,10 @@ def flat_layout(survey: Survey, bearing: Bearing) -> Layout:
     marches = [_march(bearing, group, middles, step) for group in bearing.groups]
     places = np.concatenate([places for places, _ in marches])
     found = np.concatenate([numbers for _, numbers in marches])
-    asked = survey.reader.cells(bearing.plane.frames_at(places[found < 0]))
+    asked = detections.reader.cells(bearing.plane.patches_at(places[found < 0]))
     found[found < 0] = len(bearing.halves) + np.arange(len(asked))
     cells = (bearing.halves + asked)[found]
-    hand = survey.finds.hand_at(cells.centres)
+    hand = detections.found.hand_at(cells.centres)
     slots = (Slot.of(cells[k : k + 2], hand[k : k + 2]) for k in range(0, len(cells), 2))
     lanes = []
     for lane_places, _ in marches:

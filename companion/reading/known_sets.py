@@ -9,14 +9,13 @@ import numpy as np
 
 from companion.reading.pieces import likely_tiles
 from companion.rules import ALL_TILES, CompanionError, Tile, low_first, say, tile_name
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.nets import WEIGHTS
 from companion.vision.pairing import SeenTile, paired
 from companion.vision.photo import Photo
 from companion.vision.reader import normalised
-from companion.vision.survey import Survey
 
 _VIEWS, _STEPS, _STIFFNESS = 8, 150, 0.02
 _FEATURES = 192
@@ -87,11 +86,11 @@ def _one_each(tiles: list[SeenTile]) -> tuple[list[Tile], float]:
     return lying, float(-np.log(table[np.arange(len(tiles)), chosen].min()))
 
 
-def _examples(survey: Survey, frames: Array, kinds: list[int]) -> tuple[Array, Array]:
+def _examples(detections: Detections, patches: Array, kinds: list[int]) -> tuple[Array, Array]:
     rng = np.random.default_rng(0)
-    views = fr.turned(np.repeat(frames, _VIEWS, 0), np.arange(_VIEWS * len(frames)))
-    views = fr.compose(views, np.eye(2, 3) + rng.normal(0, 0.03, views.shape))
-    return survey.reader.outputs(views), np.repeat(kinds, _VIEWS)
+    views = affine.turned(np.repeat(patches, _VIEWS, 0), np.arange(_VIEWS * len(patches)))
+    views = affine.compose(views, np.eye(2, 3) + rng.normal(0, 0.03, views.shape))
+    return detections.reader.outputs(views), np.repeat(kinds, _VIEWS)
 
 
 def _fitted(said: Array, kinds: Array) -> Array:
@@ -119,8 +118,8 @@ def _names(tiles: tuple[Tile, ...]) -> str:
 
 def learn_set(faces: Photo, backs: Photo | None = None) -> SetReport:
     """From one photo of all 28 tiles face up, and perhaps one of some lying face down."""
-    survey = Survey(faces)
-    tiles = sorted(likely_tiles(paired(survey)[0]), key=lambda tile: tile.back_chance)
+    detections = Detections(faces)
+    tiles = sorted(likely_tiles(paired(detections)[0]), key=lambda tile: tile.back_chance)
     tiles = [tile for k, tile in enumerate(tiles) if k < len(ALL_TILES) or tile.back_chance < 0.5]
     read = [low_first(tuple(tile.pips[:, :7].argmax(1).tolist())) for tile in tiles]
     missing = tuple(tile for tile in ALL_TILES if tile not in read)
@@ -141,14 +140,14 @@ def learn_set(faces: Photo, backs: Photo | None = None) -> SetReport:
             doubled=_names(doubled),
         )
         return SetReport(message, right, missing, doubled, None)
-    frames = np.concatenate([tile.halves.frames for tile in tiles])
-    examples = [_examples(survey, frames, [pips for tile in values for pips in tile])]
+    patches = np.concatenate([tile.halves.patches for tile in tiles])
+    examples = [_examples(detections, patches, [pips for tile in values for pips in tile])]
     if backs is not None:
-        other = Survey(backs)
+        other = Detections(backs)
         blank = other.halves.chance_of(classes.BACK) + other.halves.chance_of(0) > 0.1
-        frames = other.halves.frames[(other.half_chances > 0.5) & blank][:24]
-        if len(frames):
-            examples.append(_examples(other, frames, [classes.BACK] * len(frames)))
+        patches = other.halves.patches[(other.half_chances > 0.5) & blank][:24]
+        if len(patches):
+            examples.append(_examples(other, patches, [classes.BACK] * len(patches)))
     said, kinds = map(np.concatenate, zip(*examples, strict=True))
     message = say("All 28 tiles were read right. This set reads well.")
     if missing:

@@ -10,7 +10,7 @@ import numpy as np
 from companion.rules import FACE_DOWN, tile_of
 from companion.rules.positions import COLUMNS
 from companion.vision import classes
-from companion.vision.frames import Array
+from companion.vision.affine import Array
 from companion.vision.plane import Plane
 from companion.vision.reader import Cells
 
@@ -27,7 +27,7 @@ class Slot:
     `faces[a, b]` is for the tile whose half nearer the base, or further left, has `a` pips.
     """
 
-    frames: Array
+    patches: Array
     faces: Array
     back: float
     empty: float
@@ -47,7 +47,7 @@ class Slot:
         covered = float(np.sqrt(kinds[:, classes.HAND] * hand).max())
         costs = face_cost - np.log(faces / faces.sum())
         costs[0, 0] = min(costs[0, 0], back_cost + _UNDIVIDED)
-        return cls(halves.frames, costs, float(back_cost), float(empty_cost), covered)
+        return cls(halves.patches, costs, float(back_cost), float(empty_cost), covered)
 
     def cost(self, entry: str | None, either_way: bool) -> float:
         """Of a column's entry lying here. None is no tile, and "?" any that is face up."""

@@ -6,12 +6,11 @@ from companion.reading import retake
 from companion.reading.doubts import THRESHOLDS
 from companion.reading.results import Piece, Pieces
 from companion.rules import ALL_TILES
-from companion.vision import classes
-from companion.vision import frames as fr
+from companion.vision import affine, classes
+from companion.vision.detections import Detections
 from companion.vision.pairing import SeenTile, paired, tile_corners
 from companion.vision.photo import Photo
 from companion.vision.reader import Tops, normalised
-from companion.vision.survey import Survey
 
 _LIKELY, _LIKELY_PLAIN = 0.95, 0.998
 """A tile's chance counts the evidence of both halves as if independent, so it must be high."""
@@ -34,9 +33,9 @@ def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
         if not clear:
             return True
         nearest = min(clear, key=lambda other: float(np.linalg.norm(other.centre - tile.centre)))
-        mine, theirs = (fr.sizes(each.halves.frames).mean() for each in (tile, nearest))
+        mine, theirs = (affine.sizes(each.halves.patches).mean() for each in (tile, nearest))
         halves_away = np.linalg.norm(nearest.centre - tile.centre) / theirs
-        slant = np.sin(np.radians(fr.tilts(nearest.halves.frames).mean()))
+        slant = np.sin(np.radians(affine.tilts(nearest.halves.patches).mean()))
         allowed = _ODD_PLAIN_SIZE if _is_plain(tile) else _ODD_SIZE
         return bool(abs(np.log(mine / theirs)) < allowed + _PERSPECTIVE * slant * halves_away)
 
@@ -48,9 +47,9 @@ def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], T
     """A square taken both for a half and for a die's top is one thing: two dice, or else a tile."""
     kept, is_die = [], np.ones(len(dice), bool)
     for tile in tiles:
-        frames = tile.halves.frames
-        twins = np.abs(fr.within(frames, dice.centres)).max(-1) < 0.4
-        twins &= fr.sizes(dice.frames) > 0.85 * fr.sizes(frames)[:, None]
+        patches = tile.halves.patches
+        twins = np.abs(affine.within(patches, dice.centres)).max(-1) < 0.4
+        twins &= affine.sizes(dice.patches) > 0.85 * affine.sizes(patches)[:, None]
         twins &= (tile.halves.chance_of(classes.COVERED) < 0.5)[:, None]
         if twins.any(1).sum() < (2 if tile.chance > _CLEAR else 1):
             kept.append(tile)
@@ -70,8 +69,8 @@ def _any_clear(tiles: list[SeenTile], dice: Tops, candidates: int) -> bool:
     return bool(((dice.is_die > 0.1) & (values > np.log(0.95))).any())
 
 
-def _tile_piece(survey: Survey, tile: SeenTile) -> Piece:
-    outline, least = survey.outline(tile_corners(tile.halves.frames)), THRESHOLDS["pieces"]
+def _tile_piece(detections: Detections, tile: SeenTile) -> Piece:
+    outline, least = detections.outline(tile_corners(tile.halves.patches)), THRESHOLDS["pieces"]
     if tile.back_chance > 0.5:
         return Piece("back", (), outline, tile.chance * tile.back_chance > least)
     pips = tile.pips[:, :7]
@@ -81,23 +80,27 @@ def _tile_piece(survey: Survey, tile: SeenTile) -> Piece:
 
 def see(photo: Photo) -> Pieces:
     """Every tile, back and die. A picture without any gives none."""
-    survey = Survey(photo)
-    retake.refuse_if_black(survey)
-    retake.refuse_larger_sets(survey)
-    found, single = paired(survey)
-    tops, chances, _ = survey.dice
+    detections = Detections(photo)
+    retake.refuse_if_black(detections)
+    retake.refuse_larger_sets(detections)
+    found, single = paired(detections)
+    tops, chances, _ = detections.dice
     tiles, dice = _without_twins(likely_tiles(found), tops[chances > _LIKELY_DIE])
-    dice = dice[fr.sizes(dice.frames) * max(photo.size) / survey.pyramid.longest > _LEAST_DIE]
+    dice = dice[
+        affine.sizes(dice.patches) * max(photo.size) / detections.pyramid.longest > _LEAST_DIE
+    ]
     if not _any_clear(tiles, dice, len(found)):
         tiles, dice = [], dice[:0]
-    pieces = [_tile_piece(survey, tile) for tile in tiles]
-    for frame, faces in zip(dice.frames, np.exp(dice.faces[:, 1:]), strict=True):
+    pieces = [_tile_piece(detections, tile) for tile in tiles]
+    for patch, faces in zip(dice.patches, np.exp(dice.faces[:, 1:]), strict=True):
         sure = bool(faces.max() > THRESHOLDS["pieces"])
         pieces.append(
-            Piece("die", (int(faces.argmax()) + 1,), survey.outline(fr.corners(frame)), sure)
+            Piece(
+                "die", (int(faces.argmax()) + 1,), detections.outline(affine.corners(patch)), sure
+            )
         )
-    frames = np.concatenate([dice.frames, *(tile.halves.frames for tile in tiles)])
-    advice = retake.advice(photo, survey, frames)
+    patches = np.concatenate([dice.patches, *(tile.halves.patches for tile in tiles)])
+    advice = retake.advice(photo, detections, patches)
     left_out = len(found) + (chances > 0.15).sum() - len(pieces)
     unsettled = len(single) or left_out or ((chances > 0.15) & (chances < 0.9)).any()
     repeated = len({tuple(sorted(p.values)) for p in pieces if p.kind == "tile"}) < sum(

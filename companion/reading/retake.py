@@ -2,10 +2,10 @@
 
 from companion.rules import CompanionError, say
 from companion.vision import classes
-from companion.vision.frames import Array
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.photo import Photo
 from companion.vision.quality import brightness, quality
-from companion.vision.survey import Survey
 
 DARK, BLACK = 45, 14
 LEAST_PIXELS = 16
@@ -19,14 +19,16 @@ def cut_off() -> str:
     return say("Some pieces may be cut off. Step back, so that there is table all round them.")
 
 
-def advice(photo: Photo, survey: Survey, frames: Array, most_tilt: float = MOST_TILT) -> list[str]:
+def advice(
+    photo: Photo, detections: Detections, patches: Array, most_tilt: float = MOST_TILT
+) -> list[str]:
     """What is wrong with the picture of these squares."""
     found: list[str] = []
-    if brightness(survey.pyramid) < DARK:
+    if brightness(detections.pyramid) < DARK:
         found.append(_too_dark())
-    if not len(frames):
+    if not len(patches):
         return found
-    seen = quality(survey.pyramid, frames, photo.size)
+    seen = quality(detections.pyramid, patches, photo.size)
     if seen.pixels_a_half < LEAST_PIXELS:
         found.append(say("The pieces are too small in the picture. Move closer."))
     elif seen.sharpness < LEAST_SHARPNESS:
@@ -35,7 +37,7 @@ def advice(photo: Photo, survey: Survey, frames: Array, most_tilt: float = MOST_
         found.append(say("The view is too slanted. Hold the camera higher over the table."))
     if seen.glare > MOST_GLARE:
         found.append(say("Glare hides some pieces. Move the camera or the lamp a little."))
-    if survey.beyond_edge(frames).any():
+    if detections.beyond_edge(patches).any():
         found.append(cut_off())
     return found
 
@@ -44,13 +46,13 @@ def _too_dark() -> str:
     return say("The picture is too dark. Turn on a light, and take it again.")
 
 
-def refuse_if_black(survey: Survey) -> None:
-    if brightness(survey.pyramid) < BLACK:
+def refuse_if_black(detections: Detections) -> None:
+    if brightness(detections.pyramid) < BLACK:
         raise CompanionError("too-dark", _too_dark())
 
 
-def nothing_found(survey: Survey) -> CompanionError:
-    if brightness(survey.pyramid) < DARK:
+def nothing_found(detections: Detections) -> CompanionError:
+    if brightness(detections.pyramid) < DARK:
         return CompanionError("too-dark", _too_dark())
     message = say(
         "No game was found in the picture. Take it from above, in focus, and close enough for "
@@ -59,9 +61,9 @@ def nothing_found(survey: Survey) -> CompanionError:
     return CompanionError("nothing-found", message)
 
 
-def refuse_larger_sets(survey: Survey) -> None:
+def refuse_larger_sets(detections: Detections) -> None:
     """One clear half of more than six pips is enough among few tiles, but not among many."""
-    many = survey.halves.chance_of(classes.MANY)[survey.half_chances > 0.9]
+    many = detections.halves.chance_of(classes.MANY)[detections.half_chances > 0.9]
     if (many > 0.9).sum() >= (1 if len(many) <= 12 and (many > 0.98).any() else 2):
         message = say(
             "These tiles have more than six pips on a half. The games need a double-six set: "

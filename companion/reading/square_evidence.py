@@ -7,12 +7,11 @@ import numpy as np
 from companion.rules import Cell
 from companion.rules.positions import SIDE
 from companion.rules.tiles import neighbours
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.lattice import Lattice
 from companion.vision.reader import Cells, normalised
-from companion.vision.survey import Survey
 
 # A cell's states: 0 to 6 pips, a die of 1 to 6 on a blank, one on the table, or nothing.
 ON_BLANK, ALONE, EMPTY = 6, 12, 19
@@ -49,22 +48,22 @@ class Evidence:
 
     costs: Array
     partners: Array
-    frame: Array
+    patch: Array
     hand: float = 0.0
     die_found: float = 0.0
     hidden: float = 0.0
 
 
-def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array, Array]:
+def _dice_over(detections: Detections, cells: Cells) -> tuple[Array, Array, Array]:
     """For each cell: the chance of a found die there, its top, and the chance of one in front."""
-    tops, chances, feet = survey.dice
+    tops, chances, feet = detections.dice
     found, faces = np.zeros(len(cells)), np.zeros((len(cells), 6))
     behind = np.zeros(len(cells))
     if len(tops) and len(cells):
-        hiding = np.abs(fr.within(cells.frames, tops.centres)).max(-1) < 0.35
+        hiding = np.abs(affine.within(cells.patches, tops.centres)).max(-1) < 0.35
         # A die on the table sinks below the tiles' faces, so its cell is on the way to its foot.
         ways = [feet + share * (tops.centres - feet) for share in (0, 0.2, 0.4)]
-        away = np.min([np.abs(fr.within(cells.frames, way)).max(-1) for way in ways], 0)
+        away = np.min([np.abs(affine.within(cells.patches, way)).max(-1) for way in ways], 0)
         holds_die = cells.chance_of(slice(classes.COVERED, classes.LONE_DIE + 1))
         for die in np.argsort(chances):
             cell = (away[:, die] - 0.25 * holds_die).argmin()
@@ -76,23 +75,23 @@ def _dice_over(survey: Survey, cells: Cells) -> tuple[Array, Array, Array]:
     return found, faces, behind
 
 
-def _top_over(survey: Survey, cell: Array, height: float) -> tuple[float, Array] | None:
+def _top_over(detections: Detections, cell: Array, height: float) -> tuple[float, Array] | None:
     """A die's top that the finder missed, as on a tile of its own colour: its chance and faces."""
-    frames = cell @ _TOPS
-    frames[:, :, 2] += height * fr.upwards(cell[None])
-    tops = survey.reader.tops(frames)
+    patches = cell @ _TOPS
+    patches[:, :, 2] += height * affine.upwards(cell[None])
+    tops = detections.reader.tops(patches)
     if not (seen := tops.is_die > 0.8).any():
         return None
     return float(tops.is_die[seen].mean()), normalised(tops.faces[seen, 1:].mean(0))
 
 
-def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
+def evidence_of(detections: Detections, cells: Cells) -> list[Evidence]:
     kinds = np.exp(cells.kinds)
-    found, faces, behind = _dice_over(survey, cells)
+    found, faces, behind = _dice_over(detections, cells)
     holds_die = kinds[:, classes.COVERED] + kinds[:, classes.LONE_DIE]
     for k in np.flatnonzero((holds_die > 0.6) & (found < 0.8) & (behind < 0.5)):
         height = DIE_SIDE - _SUNK * kinds[k, classes.LONE_DIE]
-        if top := _top_over(survey, cells.frames[k], height):
+        if top := _top_over(detections, cells.patches[k], height):
             found[k], faces[k] = top
     # Pips seen in a cell that lies behind a die may be the die's own.
     pips = kinds[:, :7].sum(1, keepdims=True) * behind[:, None]
@@ -111,12 +110,12 @@ def evidence_of(survey: Survey, cells: Cells) -> list[Evidence]:
     chances[:, ALONE + 1 : EMPTY] = dice * (kinds[:, [classes.LONE_DIE]] + 1e-3 * found[:, None])
     chances[:, EMPTY] = kinds[:, [classes.TABLE, classes.ASKEW, classes.BACK]] @ (1, 0.3, 0.3)
     chances += kinds[:, [classes.HAND]] / STATES
-    middles = survey.pyramid.fractions(cells.centres)
+    middles = detections.pyramid.fractions(cells.centres)
     chances[((middles < 0) | (middles > 1)).any(1)] = _OUT_OF_SIGHT
     costs = -np.log(chances / chances.sum(1, keepdims=True) + _FLOOR)
     partners = -0.7 * np.log(np.exp(cells.partners) + 0.003)
-    hands = np.sqrt(kinds[:, classes.HAND] * survey.finds.hand_at(cells.centres))
-    rows = zip(costs, partners, cells.frames, hands, found, behind, strict=True)
+    hands = np.sqrt(kinds[:, classes.HAND] * detections.found.hand_at(cells.centres))
+    rows = zip(costs, partners, cells.patches, hands, found, behind, strict=True)
     return [Evidence(*row) for row in rows]
 
 
@@ -142,11 +141,11 @@ def _partner_cells(places: list[Cell], cells: Cells) -> set[Cell]:
 
 
 def square_evidence(
-    survey: Survey, lattice: Lattice, also: frozenset[Cell] = frozenset()
+    detections: Detections, lattice: Lattice, also: frozenset[Cell] = frozenset()
 ) -> dict[Cell, Evidence]:
     """Ask about the lattice's halves, the cells in `also`, and outwards while more is found."""
-    members = survey.halves[list(lattice.members.values())]
-    at, quarters, askew = lattice.plane.align(members.frames)
+    members = detections.halves[list(lattice.members.values())]
+    at, quarters, askew = lattice.plane.align(members.patches)
     members = members.turned(quarters)
     # A half that was found roughly is better asked about where the lattice says that it is.
     clear = members.is_half > 0.9
@@ -159,7 +158,7 @@ def square_evidence(
     for _ in range(3):
         if not (new := sorted((_room_around(filled) | filled) - set(places))):
             break
-        more = survey.reader.cells(lattice.frames_at(new))
+        more = detections.reader.cells(lattice.patches_at(new))
         # But the reader does not see one that lies far from its place.
         lost = more.is_half < 0.5
         rows = [len(new) + rough[c] if c in rough and lost[k] else k for k, c in enumerate(new)]
@@ -168,4 +167,4 @@ def square_evidence(
         there = more.chance_of(slice(0, classes.LONE_DIE + 1)) - more.chance_of(classes.BACK)
         filled |= {cell for cell, chance in zip(new, there, strict=True) if chance > 0.3}
         filled |= _partner_cells(new, more)
-    return dict(zip(places, evidence_of(survey, cells), strict=True))
+    return dict(zip(places, evidence_of(detections, cells), strict=True))

@@ -22,14 +22,13 @@ from companion.reading.square_evidence import (
 from companion.reading.square_search import TILE_TWICE, Guess, guesses
 from companion.rules import Cell, Drawn, Tile, low_first
 from companion.rules.tilings import fits_square
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.lattice import Lattice, lattices
 from companion.vision.pairing import SeenTile, paired
 from companion.vision.plane import Plane
 from companion.vision.reader import Cells, normalised
-from companion.vision.survey import Survey
 
 _MOST_LATTICES = 4
 _TURNS = np.radians([0, 22, 45, 68])
@@ -46,42 +45,46 @@ class SeenSquare:
         return self.guesses[0]
 
     @property
-    def frames(self) -> Array:
-        return np.array([self.evidence[cell].frame for cell in self.best.states]).reshape(-1, 2, 3)
+    def patches(self) -> Array:
+        return np.array([self.evidence[cell].patch for cell in self.best.states]).reshape(-1, 2, 3)
 
 
-def promising_lattices(survey: Survey) -> list[Lattice]:
+def promising_lattices(detections: Detections) -> list[Lattice]:
     """Large ones, and those beside a die: a face-up stock may be larger than the square."""
-    _, chances, feet = survey.dice
+    _, chances, feet = detections.dice
 
     def promise(lattice: Lattice) -> int:
-        frames = survey.halves.frames[list(lattice.members.values())]
-        near = np.abs(fr.within(frames, feet[chances > 0.5])).max(-1) < 1.5
+        patches = detections.halves.patches[list(lattice.members.values())]
+        near = np.abs(affine.within(patches, feet[chances > 0.5])).max(-1) < 1.5
         return len(lattice.members) + 12 * bool(near.any())
 
-    return sorted(lattices(survey.halves, survey.face_up), key=promise)[::-1][:_MOST_LATTICES]
+    return sorted(lattices(detections.halves, detections.face_up), key=promise)[::-1][
+        :_MOST_LATTICES
+    ]
 
 
-def lone_dice(survey: Survey) -> list[SeenSquare]:
+def lone_dice(detections: Detections) -> list[SeenSquare]:
     """Each die on the bare table as a game's start, the nearest to the picture's middle first."""
-    tops, chances, feet = survey.dice
-    halves = np.array([tile.halves.frames for tile in likely_tiles(paired(survey)[0])])
-    on_tile = np.abs(fr.within(halves.reshape(-1, 2, 3), feet)).max(-1) < 0.45
+    tops, chances, feet = detections.dice
+    halves = np.array([tile.halves.patches for tile in likely_tiles(paired(detections)[0])])
+    on_tile = np.abs(affine.within(halves.reshape(-1, 2, 3), feet)).max(-1) < 0.45
     found = []
-    for k in np.argsort(np.abs(survey.pyramid.fractions(feet) - 0.5).sum(1)):
+    for k in np.argsort(np.abs(detections.pyramid.fractions(feet) - 0.5).sum(1)):
         if chances[k] > 0.5 and not on_tile[:, k].any():
-            frame = fr.compose(tops.frames[k], np.eye(2, 3) / DIE_SIDE)
-            frame[:, 2] = (feet[k] + tops.centres[k]) / 2
+            patch = affine.compose(tops.patches[k], np.eye(2, 3) / DIE_SIDE)
+            patch[:, 2] = (feet[k] + tops.centres[k]) / 2
             costs = np.full(STATES, 11.0)
             costs[ALONE + 1 : EMPTY] = -normalised(tops.faces[k, 1:])
             costs[EMPTY] = -np.log(1 - chances[k]) + 0.1
-            evidence = {(0, 0): Evidence(costs, np.zeros(4), frame, die_found=chances[k])}
-            plane = Plane.through(np.zeros((1, 2)), frame[None])
+            evidence = {(0, 0): Evidence(costs, np.zeros(4), patch, die_found=chances[k])}
+            plane = Plane.through(np.zeros((1, 2)), patch[None])
             found.append(SeenSquare(plane, evidence, guesses(evidence)))
     return [square for square in found if square.best.states]
 
 
-def find_squares(survey: Survey, sets: int, rightwards: Array | None = None) -> list[SeenSquare]:
+def find_squares(
+    detections: Detections, sets: int, rightwards: Array | None = None
+) -> list[SeenSquare]:
     """The square; or, before the first tile, each die that could be the starting one."""
 
     def merit(square: SeenSquare) -> float:
@@ -89,9 +92,9 @@ def find_squares(survey: Survey, sets: int, rightwards: Array | None = None) -> 
         return len(cells) + 20 * square.best.has_die - 12 * (not fits_square(cells))
 
     found = []
-    for upright in promising_lattices(survey):
+    for upright in promising_lattices(detections):
         lattice = upright if rightwards is None else upright.facing(rightwards)
-        evidence = square_evidence(survey, lattice)
+        evidence = square_evidence(detections, lattice)
         square = SeenSquare(lattice.plane, evidence, guesses(evidence, sets))
         if square.best.pairs:
             found.append(square)
@@ -100,46 +103,48 @@ def find_squares(survey: Survey, sets: int, rightwards: Array | None = None) -> 
     best = max(found, key=merit, default=None)
     if best and (best.best.has_die or len(best.best.pairs) > 1):
         return [best]
-    return lone_dice(survey) or found[:1]
+    return lone_dice(detections) or found[:1]
 
 
 def cells_around(tops: Array, middles: Array) -> Array:
-    """For each die's top, the frames that its cell may have: a die may stand turned any way."""
+    """For each die's top, the patches that its cell may have: a die may stand turned any way."""
     cos, sin, none = np.cos(_TURNS) / DIE_SIDE, np.sin(_TURNS) / DIE_SIDE, np.zeros(len(_TURNS))
     turns = np.array([[cos, -sin, none], [sin, cos, none]]).transpose(2, 0, 1)
-    frames = fr.compose(tops[:, None], turns)
-    frames[..., 2] = middles[:, None]
-    return frames
+    patches = affine.compose(tops[:, None], turns)
+    patches[..., 2] = middles[:, None]
+    return patches
 
 
-def _halves_under(survey: Survey, tops: Array, feet: Array) -> Cells:
+def _halves_under(detections: Detections, tops: Array, feet: Array) -> Cells:
     """Blanks under these dice. The finder easily misses one that is no part of a square."""
-    cells = survey.reader.cells(cells_around(tops, feet).reshape(-1, 2, 3))
+    cells = detections.reader.cells(cells_around(tops, feet).reshape(-1, 2, 3))
     chances = cells.chance_of(classes.COVERED) * np.exp(cells.partners).max(1, initial=0)
     chances = chances.reshape(-1, len(_TURNS))
     best = np.arange(len(tops)) * len(_TURNS) + chances.argmax(1)
     return cells[best[chances.max(1) > 0.6]]
 
 
-def covered_halves(survey: Survey, taken: Array) -> Cells:
+def covered_halves(detections: Detections, taken: Array) -> Cells:
     """The blanks under dice that stand on none of these squares."""
-    tops, chances, feet = survey.dice
-    loose = (chances > 0.5) & (np.abs(fr.within(taken, feet)).max(-1) > 0.6).all(0)
-    return _halves_under(survey, tops.frames[loose][:3], feet[loose][:3])
+    tops, chances, feet = detections.dice
+    loose = (chances > 0.5) & (np.abs(affine.within(taken, feet)).max(-1) > 0.6).all(0)
+    return _halves_under(detections, tops.patches[loose][:3], feet[loose][:3])
 
 
-def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
+def tiles_beside(detections: Detections, patches: Array) -> list[SeenTile]:
     """The face-up tiles that are not among these cells."""
 
     def is_apart(centres: Array) -> Array:
-        apart: Array = (np.abs(fr.within(frames, centres)).max(-1) > 0.6).all(0)
+        apart: Array = (np.abs(affine.within(patches, centres)).max(-1) > 0.6).all(0)
         return apart
 
-    covered = covered_halves(survey, np.concatenate([frames, survey.halves.frames[survey.face_up]]))
-    if not len(covered) and not (is_apart(survey.halves.centres) & survey.face_up).any():
+    covered = covered_halves(
+        detections, np.concatenate([patches, detections.halves.patches[detections.face_up]])
+    )
+    if not len(covered) and not (is_apart(detections.halves.centres) & detections.face_up).any():
         return []
-    hull = cv2.convexHull(frames[:, :, 2].astype(np.float32))
-    found = paired(survey, covered)[0]
+    hull = cv2.convexHull(patches[:, :, 2].astype(np.float32))
+    found = paired(detections, covered)[0]
     # A half under a die is hard to measure, so such a tile easily seems one of another set.
     with_dice = [t for t in found if t.chance * t.halves.chance_of(classes.COVERED).max() > 0.4]
     tiles = [
@@ -153,9 +158,9 @@ def tiles_beside(survey: Survey, frames: Array) -> list[SeenTile]:
     return [tile for tile in tiles if tile.chance > 0.999 and tile.pips[:, 0].min() < 0.5] or tiles
 
 
-def drawn_as(survey: Survey, tile: SeenTile, gone: Collection[Tile]) -> tuple[Drawn, float]:
+def drawn_as(detections: Detections, tile: SeenTile, gone: Collection[Tile]) -> tuple[Drawn, float]:
     """What a tile beside the square is, and the chance of that."""
-    first, second = (seen.costs for seen in evidence_of(survey, tile.halves))
+    first, second = (seen.costs for seen in evidence_of(detections, tile.halves))
     weights = {}
     for a, b in product(range(ALONE + 1), repeat=2):
         drawn = Drawn((pips_of(a), pips_of(b)), (value_of(a), value_of(b)))

@@ -25,12 +25,12 @@ from companion.rules import (
     say,
 )
 from companion.rules.positions import TURNS
-from companion.vision import frames as fr
+from companion.vision import affine
+from companion.vision.detections import Detections
 from companion.vision.lattice import HALF_SIDE
 from companion.vision.pairing import tile_corners
 from companion.vision.photo import Photo
 from companion.vision.plane import Plane
-from companion.vision.survey import Survey
 
 _OVERRULED = 2.0
 """A cell read against its own evidence by this much is in doubt, however the rules like it."""
@@ -46,12 +46,12 @@ def used_up(tiles: tuple[Laid, ...], sets: int) -> set[Tile]:
 
 
 def square_outlines(
-    survey: Survey, plane: Plane, corner: Cell, square: Square, rules: Rules
+    detections: Detections, plane: Plane, corner: Cell, square: Square, rules: Rules
 ) -> dict[Place, Outline]:
-    room = (domingo.frame_cells(frame) for frame in domingo.frames(square, rules))
+    room = (domingo.frame_cells(patch) for patch in domingo.frames(square, rules))
     places = sorted(set(square.cells).union(*room))
-    frames = plane.frames_at((np.array(places) + corner)[:, ::-1], HALF_SIDE)
-    return dict(zip(places, map(survey.outline, fr.corners(frames)), strict=True))
+    patches = plane.patches_at((np.array(places) + corner)[:, ::-1], HALF_SIDE)
+    return dict(zip(places, map(detections.outline, affine.corners(patches)), strict=True))
 
 
 def die_question(squares: list[Square]) -> Question:
@@ -99,52 +99,52 @@ def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...], sets: int) -> It
         yield Doubt(message, at, candidates)
 
 
-def _with_drawn(survey: Survey, seen: SeenSquare, square: Square) -> Reading:
-    beside = tiles_beside(survey, seen.frames) if len(seen.best.pairs) < TURNS else []
+def _with_drawn(detections: Detections, seen: SeenSquare, square: Square) -> Reading:
+    beside = tiles_beside(detections, seen.patches) if len(seen.best.pairs) < TURNS else []
     reading = Reading(square)
     if len(beside) == 1:
-        drawn, chance = drawn_as(survey, beside[0], used_up(seen.best.tiles, square.sets))
+        drawn, chance = drawn_as(detections, beside[0], used_up(seen.best.tiles, square.sets))
         unsure = chance * beside[0].chance < THRESHOLDS["square"]
         reading = Reading(
             replace(square, drawn=drawn),
             doubts=(Doubt(say("Check the drawn tile.")),) * unsure,
-            drawn_outline=survey.outline(tile_corners(beside[0].halves.frames)),
+            drawn_outline=detections.outline(tile_corners(beside[0].halves.patches)),
         )
     if len(seen.best.pairs) < TURNS and len(beside) < 2:
-        known = np.concatenate([seen.frames, *(tile.halves.frames for tile in beside)])
-        centres = survey.halves.centres[survey.face_up]
-        if (np.abs(fr.within(known, centres)).max(-1) > 0.6).all(0).any():
+        known = np.concatenate([seen.patches, *(tile.halves.patches for tile in beside)])
+        centres = detections.halves.centres[detections.face_up]
+        if (np.abs(affine.within(known, centres)).max(-1) > 0.6).all(0).any():
             stray = Doubt(say("Check whether more lies beside the square."))
             reading = replace(reading, doubts=(*reading.doubts, stray))
     return reading
 
 
-def _may_go_on_unseen(survey: Survey, seen: SeenSquare) -> bool:
-    empty = [each.frame for cell, each in seen.evidence.items() if cell not in seen.best.states]
-    middles = survey.pyramid.fractions(np.array(empty).reshape(-1, 2, 3)[:, :, 2])
+def _may_go_on_unseen(detections: Detections, seen: SeenSquare) -> bool:
+    empty = [each.patch for cell, each in seen.evidence.items() if cell not in seen.best.states]
+    middles = detections.pyramid.fractions(np.array(empty).reshape(-1, 2, 3)[:, :, 2])
     return bool(((middles < 0) | (middles > 1)).any())
 
 
 def _dice_in_the_way(seen: SeenSquare) -> bool:
     """Whether a die on a tile has a filled cell behind it."""
-    frames, states = seen.frames, np.array(list(seen.best.states.values()))
-    raised = frames[(states > ON_BLANK) & (states <= ALONE)]
-    away = fr.upwards(frames) / (np.linalg.norm(fr.upwards(frames)) + 1e-9)
-    behind = raised[:, :, 2] + away * fr.spans(raised).min(1, keepdims=True)
-    return bool((np.abs(fr.within(frames, behind)).max(-1) < 0.5).any())
+    patches, states = seen.patches, np.array(list(seen.best.states.values()))
+    raised = patches[(states > ON_BLANK) & (states <= ALONE)]
+    away = affine.upwards(patches) / (np.linalg.norm(affine.upwards(patches)) + 1e-9)
+    behind = raised[:, :, 2] + away * affine.spans(raised).min(1, keepdims=True)
+    return bool((np.abs(affine.within(patches, behind)).max(-1) < 0.5).any())
 
 
 def read_square(
-    photo: Photo, survey: Survey, found: list[SeenSquare], rules: Rules, sets: int
+    photo: Photo, detections: Detections, found: list[SeenSquare], rules: Rules, sets: int
 ) -> Reading:
     seen = found[0]
     square = Square.from_cells(seen.best.values, seen.best.tiles, None, sets)
-    reading = _with_drawn(survey, seen, square)
+    reading = _with_drawn(detections, seen, square)
     assert isinstance(reading.position, Square)
     broken = problems(reading.position, rules)
     most_tilt = retake.MOST_TILT_BEHIND_DICE if _dice_in_the_way(seen) else retake.MOST_TILT
-    advice = retake.advice(photo, survey, seen.frames, most_tilt)
-    if _may_go_on_unseen(survey, seen) and retake.cut_off() not in advice:
+    advice = retake.advice(photo, detections, seen.patches, most_tilt)
+    if _may_go_on_unseen(detections, seen) and retake.cut_off() not in advice:
         advice.append(retake.cut_off())
     doubts = [*_cell_doubts(seen, broken, sets), *reading.doubts, *map(Doubt, advice)]
     if len(square.cells) < 3 or (not seen.best.has_die and len(seen.best.pairs) < TURNS):
@@ -158,5 +158,7 @@ def read_square(
         doubts=tuple(doubts),
         questions=(die_question(list(starts)),) if len(starts) > 1 else (),
         retake=tuple(advice),
-        outlines=square_outlines(survey, seen.plane, corner_of(seen.best.states), square, rules),
+        outlines=square_outlines(
+            detections, seen.plane, corner_of(seen.best.states), square, rules
+        ),
     )

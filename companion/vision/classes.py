@@ -15,7 +15,7 @@ HAND = 13
 CLASSES = 14
 
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
-"""Where a half's partner may lie, in the half's own frame."""
+"""Where a half's partner may lie, in the half's own patch."""
 
 # The reader, asked about a cell.
 KIND, DIE_HERE, PARTNER, CELL_FIT = slice(0, 14), slice(14, 20), slice(20, 24), slice(24, 30)
@@ -23,7 +23,7 @@ KIND, DIE_HERE, PARTNER, CELL_FIT = slice(0, 14), slice(14, 20), slice(20, 24), 
 DIE_FACE, DIE_FIT = slice(30, 37), slice(37, 43)
 READER_OUTPUTS = 43
 FIT_GAIN = 8
-"""A fit is the true frame relative to the one asked about, less the identity, times this."""
+"""A fit is the true patch relative to the one asked about, less the identity, times this."""
 
 # The finder's maps. Each shape is an offset (2), a size, a turn (2), a squash (2) and a drop (2).
 HALF_HEAT, DIE_HEAT, HAND_MAP, LEVEL = range(4)

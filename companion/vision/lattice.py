@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 from companion.vision.plane import Plane
 from companion.vision.reader import Cells
 
@@ -24,8 +24,8 @@ class Lattice:
     plane: Plane
     members: dict[Cell, int]
 
-    def frames_at(self, cells: list[Cell]) -> Array:
-        return self.plane.frames_at(np.array(cells).reshape(-1, 2)[:, ::-1], HALF_SIDE)
+    def patches_at(self, cells: list[Cell]) -> Array:
+        return self.plane.patches_at(np.array(cells).reshape(-1, 2)[:, ::-1], HALF_SIDE)
 
     def turned(self, quarters: int) -> "Lattice":
         members = self.members
@@ -36,7 +36,7 @@ class Lattice:
     def facing(self, rightwards: Array) -> "Lattice":
         """Turned so that its rows run most nearly this way in the picture."""
         turns = [self.turned(quarters) for quarters in range(4)]
-        ways = np.array([turn.frames_at([(0, 0)])[0, :, 0] for turn in turns])
+        ways = np.array([turn.patches_at([(0, 0)])[0, :, 0] for turn in turns])
         return turns[int((ways @ rightwards / np.linalg.norm(ways, axis=1)).argmax())]
 
     def from_cell(self, origin: Cell) -> "Lattice":
@@ -46,20 +46,20 @@ class Lattice:
         return Lattice(self.plane.moved(origin=(right, down)), members)
 
 
-def _refitted(plane: Plane, frames: Array, members: dict[Cell, int]) -> Plane:
+def _refitted(plane: Plane, patches: Array, members: dict[Cell, int]) -> Plane:
     """Through the members that fit best, so that a few found roughly do not bend the grid."""
-    points, frames = np.array(list(members), float)[:, ::-1], frames[list(members.values())]
-    places, quarters, askew = plane.align(frames)
+    points, patches = np.array(list(members), float)[:, ::-1], patches[list(members.values())]
+    places, quarters, askew = plane.align(patches)
     best = np.argsort(np.abs(places - points).max(1) + askew)[: max(6, len(points) * 3 // 4)]
-    return Plane.through(points[best], fr.turned(frames, quarters)[best], HALF_SIDE)
+    return Plane.through(points[best], affine.turned(patches, quarters)[best], HALF_SIDE)
 
 
 def _grown(halves: Cells, seed: int, free: Array) -> Lattice:
-    frames = halves.frames
-    start = fr.turned(frames[[seed]], fr.quarters_to_upright(frames[[seed]]))
+    patches = halves.patches
+    start = affine.turned(patches[[seed]], affine.quarters_to_upright(patches[[seed]]))
     plane, members = Plane.through(np.zeros((1, 2)), start, HALF_SIDE), {(0, 0): seed}
     while True:
-        places, quarters, askew = plane.align(frames)
+        places, quarters, askew = plane.align(patches)
         cells = places.round().clip(-99, 99).astype(int)
         off = np.abs(places - cells).max(1)
         steps = np.abs(cells[:, None, ::-1] - np.array(list(members))).sum(-1).min(1)
@@ -69,12 +69,12 @@ def _grown(halves: Cells, seed: int, free: Array) -> Lattice:
         reach = 1 if (fitting & (steps == 1)).any() else 2
         new = np.flatnonzero(fitting & (steps <= reach))
         if not len(new):
-            return Lattice(_refitted(plane, frames, members), members)
+            return Lattice(_refitted(plane, patches, members), members)
         for k in new[np.argsort(-off[new])].tolist():
             members[int(cells[k, 1]), int(cells[k, 0])] = k
         chosen = list(members.values())
         points = np.array(list(members), float)[:, ::-1]
-        plane = Plane.through(points, fr.turned(frames[chosen], quarters[chosen]), HALF_SIDE)
+        plane = Plane.through(points, affine.turned(patches[chosen], quarters[chosen]), HALF_SIDE)
 
 
 def lattice_on(plane: Plane, known: set[Cell], halves: Cells, usable: Array) -> Lattice:
@@ -82,7 +82,7 @@ def lattice_on(plane: Plane, known: set[Cell], halves: Cells, usable: Array) -> 
 
     A plane is poor beyond what it was fitted to, so each new half is counted from its neighbour.
     """
-    places, _, askew = plane.align(halves.frames)
+    places, _, askew = plane.align(halves.patches)
     places, members = places[:, ::-1].clip(-99, 99), dict[Cell, int]()
     anchors = {cell: np.array(cell, float) for cell in known}
     left = np.flatnonzero(usable & (askew < _ASKEW)).tolist()
@@ -103,7 +103,7 @@ def lattice_on(plane: Plane, known: set[Cell], halves: Cells, usable: Array) -> 
 def lattices(halves: Cells, usable: Array) -> list[Lattice]:
     """Every usable half in one lattice, the largest first."""
     free, found = usable.copy(), []
-    near = np.abs(fr.within(halves.frames, halves.centres)).max(-1, initial=0) < 1.4
+    near = np.abs(affine.within(halves.patches, halves.centres)).max(-1, initial=0) < 1.4
     while free.any():
         seed = int(((near & free).sum(1) * free).argmax())
         found.append(_grown(halves, seed, free))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from companion.vision.frames import Array
+from companion.vision.affine import Array
 
 WEIGHTS = Path(__file__).parent / "weights"
 _MOST_THREADS = 4

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
+from companion.vision.detections import Detections, agreed
 from companion.vision.reader import Cells
-from companion.vision.survey import Survey, agreed
 
 _SIDES = np.array(classes.SIDES)
 _BEAM = 48
@@ -44,21 +43,21 @@ class SeenTile:
         return shares
 
 
-def tile_corners(frames: Array) -> Array:
+def tile_corners(patches: Array) -> Array:
     """The outline of two halves together."""
-    along = frames[1, :, 2] - frames[0, :, 2]
-    side = int((_SIDES @ np.linalg.solve(frames[0, :, :2], along)).argmax())
-    first = fr.turned(frames[0], side)
-    second = fr.turned(
-        frames[1], int(fr.quarters_to_match(fr.compose(fr.inverse(first), frames[1])))
+    along = patches[1, :, 2] - patches[0, :, 2]
+    side = int((_SIDES @ np.linalg.solve(patches[0, :, :2], along)).argmax())
+    first = affine.turned(patches[0], side)
+    second = affine.turned(
+        patches[1], int(affine.quarters_to_match(affine.compose(affine.inverse(first), patches[1])))
     )
-    near, far = fr.corners(first), fr.corners(second)
+    near, far = affine.corners(first), affine.corners(second)
     return np.array([near[0], far[1], far[2], near[3]])
 
 
 def _gains(halves: Cells, chances: Array) -> Array:
     """For each two halves, the log odds of their being a tile against their being nothing."""
-    local = fr.within(halves.frames, halves.centres)
+    local = affine.within(halves.patches, halves.centres)
     side = (local @ _SIDES.T).argmax(-1)
     off = np.linalg.norm(local - _SIDES[side], axis=-1)
     pointing = np.take_along_axis(halves.partners, side, 1).clip(-6)
@@ -100,18 +99,22 @@ def _walk(gains: Array) -> list[int]:
     return order
 
 
-def paired(survey: Survey, also: Cells | None = None) -> tuple[list[SeenTile], Array]:
-    """The tiles, and the frames of likely halves that found no partner."""
-    halves, chances, levels = survey.halves, survey.half_chances, survey.half_spots.levels
+def paired(detections: Detections, also: Cells | None = None) -> tuple[list[SeenTile], Array]:
+    """The tiles, and the patches of likely halves that found no partner."""
+    halves, chances, levels = (
+        detections.halves,
+        detections.half_chances,
+        detections.half_candidates.levels,
+    )
     if also is not None:
         halves, chances = halves + also, np.append(chances, also.is_half.clip(0, 0.98))
         levels = np.append(levels, np.zeros(len(also)))
     if not len(halves):
-        return [], halves.frames
-    wanted = fr.shifted(halves.frames, _SIDES[halves.partners.argmax(1)])
-    missed = np.abs(fr.within(wanted, halves.centres)).max(-1).min(1) > 0.5
+        return [], halves.patches
+    wanted = affine.shifted(halves.patches, _SIDES[halves.partners.argmax(1)])
+    missed = np.abs(affine.within(wanted, halves.centres)).max(-1).min(1) > 0.5
     if (missed := missed & (chances > 0.5)).any():
-        more = survey.reader.cells(wanted[missed])
+        more = detections.reader.cells(wanted[missed])
         halves, levels = halves + more, np.append(levels, levels[missed])
         chances = np.append(chances, agreed(np.array(_UNFOUND), more.is_half))
     gains = _gains(halves, chances)
@@ -125,4 +128,4 @@ def paired(survey: Survey, also: Cells | None = None) -> tuple[list[SeenTile], A
         for pair in pairs
     ]
     single = np.setdiff1d(np.flatnonzero(chances > 0.8), np.ravel(pairs))
-    return tiles, halves.frames[single]
+    return tiles, halves.patches[single]

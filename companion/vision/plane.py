@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 
 _ARMS = np.array([(0, 0), (0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
 _LEVEL_PRIOR = 0.6
@@ -18,9 +18,9 @@ def _mapped(matrix: Array, points: Array) -> Array:
     return mapped
 
 
-def _mapped_frames(matrix: Array, frames: Array) -> Array:
-    centres = frames[:, :, 2]
-    arms = frames[:, :, :2].transpose(2, 0, 1) / 2
+def _mapped_patches(matrix: Array, patches: Array) -> Array:
+    centres = patches[:, :, 2]
+    arms = patches[:, :, :2].transpose(2, 0, 1) / 2
     axes = [_mapped(matrix, centres + arm) - _mapped(matrix, centres - arm) for arm in arms]
     return np.stack([*axes, _mapped(matrix, centres)], -1)
 
@@ -29,34 +29,38 @@ def _mapped_frames(matrix: Array, frames: Array) -> Array:
 class Plane:
     matrix: Array
 
-    def frames_at(self, points: Array, side: float = 1.0) -> Array:
+    def patches_at(self, points: Array, side: float = 1.0) -> Array:
         """Squares that lie along the plane's axes, as the picture shows them."""
         points = np.asarray(points, float).reshape(-1, 2)
         axes = np.broadcast_to(np.eye(2) * side, (len(points), 2, 2))
         return self.seen(np.concatenate([axes, points[..., None]], -1))
 
-    def flattened(self, frames: Array) -> Array:
+    def flattened(self, patches: Array) -> Array:
         """Squares of the picture, in the plane's coordinates."""
-        return _mapped_frames(np.linalg.inv(self.matrix), frames)
+        return _mapped_patches(np.linalg.inv(self.matrix), patches)
 
-    def seen(self, frames: Array) -> Array:
+    def seen(self, patches: Array) -> Array:
         """Squares of the plane, in the picture."""
-        return _mapped_frames(self.matrix, frames)
+        return _mapped_patches(self.matrix, patches)
 
     def points_of(self, pixels: Array) -> Array:
         return _mapped(np.linalg.inv(self.matrix), pixels)
 
     def moved(self, quarters: int = 0, origin: tuple[float, float] = (0, 0)) -> "Plane":
         """The same plane, with its origin at `origin` and then its axes turned."""
-        change = fr.turned(fr.shifted(np.eye(2, 3), origin), quarters)
+        change = affine.turned(affine.shifted(np.eye(2, 3), origin), quarters)
         return Plane(self.matrix @ np.vstack([change, (0, 0, 1)]))
 
     @classmethod
-    def through(cls, points: Array, frames: Array, side: float = 1.0) -> "Plane":
+    def through(cls, points: Array, patches: Array, side: float = 1.0) -> "Plane":
         """Fit to squares whose places on the plane are known, and whose axes agree with it."""
-        middle, centre, unit = points.mean(0), frames[:, :, 2].mean(0), fr.sizes(frames).mean()
+        middle, centre, unit = (
+            points.mean(0),
+            patches[:, :, 2].mean(0),
+            affine.sizes(patches).mean(),
+        )
         flat = ((points - middle)[:, None] + _ARMS * side).reshape(-1, 2)
-        seen = _ARMS @ frames[:, :, :2].transpose(0, 2, 1) + frames[:, None, :, 2]
+        seen = _ARMS @ patches[:, :, :2].transpose(0, 2, 1) + patches[:, None, :, 2]
         seen = (seen.reshape(-1, 2) - centre) / unit
         rows: Array = np.zeros((2, len(flat), 8))
         rows[0, :, 0:2], rows[0, :, 2], rows[1, :, 3:5], rows[1, :, 5] = flat, 1, flat, 1
@@ -68,31 +72,31 @@ class Plane:
         return cls(to_pixels @ fitted).moved(origin=tuple(-middle))
 
     @classmethod
-    def under(cls, frames: Array) -> "Plane":
+    def under(cls, patches: Array) -> "Plane":
         """Fit to squares of one size that mostly lie parallel, wherever they are."""
-        plane = horizon(frames)
-        shapes = fr.to_shape(plane.flattened(frames))
+        plane = horizon(patches)
+        shapes = affine.to_shape(plane.flattened(patches))
         typical = np.median(shapes, 0)
         typical = shapes[np.argsort(np.abs(shapes - typical).sum(1))[: len(shapes) * 3 // 4 + 1]]
-        axes = fr.from_shape(typical.mean(0)[None], np.zeros((1, 2)))
-        upright = fr.turned(axes, fr.quarters_to_upright(axes))[0]
+        axes = affine.from_shape(typical.mean(0)[None], np.zeros((1, 2)))
+        upright = affine.turned(axes, affine.quarters_to_upright(axes))[0]
         return cls(plane.matrix @ np.vstack([upright, (0, 0, 1)]))
 
-    def align(self, frames: Array) -> tuple[Array, Array, Array]:
+    def align(self, patches: Array) -> tuple[Array, Array, Array]:
         """Each square's place, the turn that lines it up, and how far off it then is."""
-        flat = self.flattened(frames)
-        quarters = fr.quarters_to_match(flat)
-        askew = np.abs(fr.turned(flat, quarters)[:, :, :2] - np.eye(2)).max((1, 2), initial=0)
+        flat = self.flattened(patches)
+        quarters = affine.quarters_to_match(flat)
+        askew = np.abs(affine.turned(flat, quarters)[:, :, :2] - np.eye(2)).max((1, 2), initial=0)
         return flat[:, :, 2], quarters, askew
 
 
-def horizon(frames: Array) -> Plane:
+def horizon(patches: Array) -> Plane:
     """The plane in which these squares are all of one size: that which they have in the middle."""
-    centre, unit = frames[:, :, 2].mean(0), fr.sizes(frames).mean()
-    places = np.hstack([(frames[:, :, 2] - centre) / unit, np.ones((len(frames), 1))])
+    centre, unit = patches[:, :, 2].mean(0), affine.sizes(patches).mean()
+    places = np.hstack([(patches[:, :, 2] - centre) / unit, np.ones((len(patches), 1))])
     # The cube root of a square's area is proportional to its distance from the horizon.
-    nearness = np.cbrt(np.abs(np.linalg.det(frames[:, :, :2])))
-    weights = np.ones(len(frames))
+    nearness = np.cbrt(np.abs(np.linalg.det(patches[:, :, :2])))
+    weights = np.ones(len(patches))
     for _ in range(3):
         normal = (places.T * weights) @ places + np.diag([2, 2, 0])
         slope = np.linalg.solve(normal, places.T @ (weights * nearness))

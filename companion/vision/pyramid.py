@@ -1,4 +1,4 @@
-"""One photo at any size. Frames everywhere are in the pixels of its `base`."""
+"""One photo at any size. Patches everywhere are in the pixels of its `base`."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -7,8 +7,8 @@ from typing import TypeVar, cast
 import cv2
 import numpy as np
 
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 from companion.vision.photo import FIRST_LOOK, Photo
 from companion.vision.plane import Plane
 
@@ -46,12 +46,14 @@ class Pyramid:
                 self._octaves[number] = cv2.resize(larger, size, interpolation=cv2.INTER_AREA)
         return self._octaves[number]
 
-    def _from_base(self, picture: Array, frames: Array) -> Array:
-        return fr.rescaled(frames, picture.shape[1] / self.width, picture.shape[0] / self.height)
+    def _from_base(self, picture: Array, patches: Array) -> Array:
+        return affine.rescaled(
+            patches, picture.shape[1] / self.width, picture.shape[0] / self.height
+        )
 
     def view(self, plane: Plane, size: tuple[int, int]) -> Array:
         """A picture of `size`, whose pixels the plane leads to the base's."""
-        step = fr.spans(plane.frames_at(np.array(size) / 2)).min()
+        step = affine.spans(plane.patches_at(np.array(size) / 2)).min()
         picture = self._octave(math.ceil(-math.log2(step) - 0.15))
         matrix = np.vstack([self._from_base(picture, np.eye(2, 3)), (0, 0, 1)]) @ plane.matrix
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -59,14 +61,14 @@ class Pyramid:
             picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE
         )
 
-    def crops(self, frames: Array) -> Array:
-        octaves = np.ceil(np.log2(_LEAST_SQUARE / fr.sizes(frames))).astype(int).clip(-6, 2)
-        crops = np.empty((len(frames), fr.CROP, fr.CROP, 3), np.uint8)
+    def crops(self, patches: Array) -> Array:
+        octaves = np.ceil(np.log2(_LEAST_SQUARE / affine.sizes(patches))).astype(int).clip(-6, 2)
+        crops = np.empty((len(patches), affine.CROP, affine.CROP, 3), np.uint8)
         for octave in set(octaves.tolist()):
             picture = self._octave(octave)
-            there = self._from_base(picture, frames)
+            there = self._from_base(picture, patches)
             for k in np.flatnonzero(octaves == octave):
-                crops[k] = fr.cut(picture, there[k])
+                crops[k] = affine.cut(picture, there[k])
         return crops
 
     def fractions(self, points: Array) -> Array:

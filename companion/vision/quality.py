@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 from companion.vision.pyramid import Pyramid
 
 _SAMPLE = 12
@@ -27,9 +27,9 @@ def brightness(pyramid: Pyramid) -> float:
     return float(np.percentile(pyramid.base[::8, ::8].max(-1), 99.5))
 
 
-def quality(pyramid: Pyramid, frames: Array, full_size: tuple[int, int]) -> Quality:
-    sample = frames[:: len(frames) // _SAMPLE + 1]
-    middle = slice(fr.CROP // 4, -fr.CROP // 4)
+def quality(pyramid: Pyramid, patches: Array, full_size: tuple[int, int]) -> Quality:
+    sample = patches[:: len(patches) // _SAMPLE + 1]
+    middle = slice(affine.CROP // 4, -affine.CROP // 4)
     greys = pyramid.crops(sample)[:, middle, middle].mean(-1, dtype=np.float32)
     ratios = []
     for grey in greys:
@@ -37,8 +37,8 @@ def quality(pyramid: Pyramid, frames: Array, full_size: tuple[int, int]) -> Qual
         low, high = np.percentile(grey, (1, 99))
         ratios.append(np.percentile(edges, 98) / (high - low + 8))
     return Quality(
-        float(np.median(fr.sizes(frames))) * max(full_size) / pyramid.longest,
-        float(np.median(fr.tilts(frames))),
+        float(np.median(affine.sizes(patches))) * max(full_size) / pyramid.longest,
+        float(np.median(affine.tilts(patches))),
         float(np.median(ratios)),
         float(((greys > 252).mean((1, 2)) > 0.85).mean()),
     )

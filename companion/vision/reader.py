@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
 from companion.vision.nets import READER
 from companion.vision.pyramid import Pyramid
 
@@ -29,10 +28,10 @@ def normalised(logits: Array) -> Array:
 
 @dataclass(frozen=True)
 class _Rows:
-    frames: Array
+    patches: Array
 
     def __len__(self) -> int:
-        return len(self.frames)
+        return len(self.patches)
 
     def __getitem__(self, which: Array | slice | list[int]) -> Self:
         return type(self)(*(getattr(self, field.name)[which] for field in fields(self)))
@@ -43,7 +42,7 @@ class _Rows:
 
     @property
     def centres(self) -> Array:
-        return self.frames[:, :, 2]
+        return self.patches[:, :, 2]
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Cells(_Rows):
     def turned(self, quarters: Array) -> "Cells":
         sides = (np.arange(4) + quarters[:, None]) % 4
         partners = np.take_along_axis(self.partners, sides, 1)
-        return Cells(fr.turned(self.frames, quarters), self.kinds, self.dice, partners)
+        return Cells(affine.turned(self.patches, quarters), self.kinds, self.dice, partners)
 
 
 @dataclass(frozen=True)
@@ -87,9 +86,9 @@ class Reader:
     pyramid: Pyramid
     adapter: Array | None = None
 
-    def outputs(self, frames: Array) -> Array:
-        """The net's answers and then its features, with the frames taken just as they are."""
-        crops = self.pyramid.crops(frames)
+    def outputs(self, patches: Array) -> Array:
+        """The net's answers and then its features, with the patches taken just as they are."""
+        crops = self.pyramid.crops(patches)
         starts = range(0, len(crops), _BATCH)
         if not starts:
             return np.zeros((0, classes.READER_OUTPUTS))
@@ -98,47 +97,49 @@ class Reader:
             said[:, classes.KIND] += said[:, classes.READER_OUTPUTS :] @ self.adapter
         return said
 
-    def cells(self, frames: Array) -> Cells:
-        quarters = fr.quarters_to_upright(frames)
-        frames, said = self._aimed(fr.turned(frames, quarters), as_dice=False)
+    def cells(self, patches: Array) -> Cells:
+        quarters = affine.quarters_to_upright(patches)
+        patches, said = self._aimed(affine.turned(patches, quarters), as_dice=False)
         kinds, dice = normalised(said[:, classes.KIND]), normalised(said[:, classes.DIE_HERE])
         has_die = np.isin(kinds.argmax(1), (classes.COVERED, classes.LONE_DIE))
-        said = self._reconsidered(frames, said, kinds.max(1) + has_die * dice.max(1) < _PLAIN)
+        said = self._reconsidered(patches, said, kinds.max(1) + has_die * dice.max(1) < _PLAIN)
         parts = (said[:, part] for part in (classes.KIND, classes.DIE_HERE, classes.PARTNER))
-        return Cells(frames, *map(normalised, parts)).turned(-quarters)
+        return Cells(patches, *map(normalised, parts)).turned(-quarters)
 
-    def tops(self, frames: Array) -> Tops:
-        frames, said = self._aimed(fr.turned(frames, fr.quarters_to_upright(frames)), as_dice=True)
+    def tops(self, patches: Array) -> Tops:
+        patches, said = self._aimed(
+            affine.turned(patches, affine.quarters_to_upright(patches)), as_dice=True
+        )
         # A rounded top on a tile of its own colour is easily found an eighth of a turn out.
         unclear = np.flatnonzero(normalised(said[:, classes.DIE_FACE])[:, 1:].max(1) < np.log(0.9))
-        other_frames, other = self._aimed(fr.compose(frames[unclear], _EIGHTH), as_dice=True)
+        other_patches, other = self._aimed(affine.compose(patches[unclear], _EIGHTH), as_dice=True)
         clarity = [
             normalised(each[:, classes.DIE_FACE])[:, 1:].max(1) for each in (said[unclear], other)
         ]
         better = (clarity[1] > clarity[0]) & (clarity[1] > np.log(0.9))
-        frames[unclear[better]], said[unclear[better]] = other_frames[better], other[better]
+        patches[unclear[better]], said[unclear[better]] = other_patches[better], other[better]
         doubtful = normalised(said[:, classes.DIE_FACE]).max(1) < _PLAIN
         return Tops(
-            frames, normalised(self._reconsidered(frames, said, doubtful)[:, classes.DIE_FACE])
+            patches, normalised(self._reconsidered(patches, said, doubtful)[:, classes.DIE_FACE])
         )
 
-    def _aimed(self, frames: Array, as_dice: bool) -> tuple[Array, Array]:
-        """Ask, move each frame onto the square that the net sees, and ask again if that was far."""
-        said = self.outputs(frames)[:, : classes.READER_OUTPUTS]
+    def _aimed(self, patches: Array, as_dice: bool) -> tuple[Array, Array]:
+        """Ask, move each patch onto the square that the net sees, and ask again if that was far."""
+        said = self.outputs(patches)[:, : classes.READER_OUTPUTS]
         if as_dice:
             there = 1 - np.exp(normalised(said[:, classes.DIE_FACE])[:, 0])
         else:
             there = np.exp(normalised(said[:, classes.KIND])[:, : classes.COVERED + 1]).sum(1)
         fits = said[:, classes.DIE_FIT if as_dice else classes.CELL_FIT] / classes.FIT_GAIN
         fits = fits.clip(-0.3, 0.3) * (there > 0.1)[:, None]
-        frames = fr.compose(frames, np.eye(2, 3) + fits.reshape(-1, 2, 3))
+        patches = affine.compose(patches, np.eye(2, 3) + fits.reshape(-1, 2, 3))
         again = np.abs(fits).max(1) > _WELL_AIMED
-        said[again] = self.outputs(frames[again])[:, : classes.READER_OUTPUTS]
-        return frames, said
+        said[again] = self.outputs(patches[again])[:, : classes.READER_OUTPUTS]
+        return patches, said
 
-    def _reconsidered(self, frames: Array, said: Array, which: Array) -> Array:
+    def _reconsidered(self, patches: Array, said: Array, which: Array) -> Array:
         if which.any():
-            views = np.concatenate([fr.compose(frames[which], view) for view in _OTHER_VIEWS])
+            views = np.concatenate([affine.compose(patches[which], view) for view in _OTHER_VIEWS])
             mirrored, wider = np.split(self.outputs(views)[:, : classes.READER_OUTPUTS], 2)
             mirrored[:, classes.PARTNER] = mirrored[:, classes.PARTNER][:, [2, 1, 0, 3]]
             said[which] = (said[which] + mirrored + wider) / 3

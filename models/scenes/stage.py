@@ -15,7 +15,7 @@ from models.scenes.sets import Dice, DominoSet, random_dice, random_set
 DIE_TOP = -1
 LABEL = np.dtype(
     [
-        ("frame", "f4", (2, 3)),  # from the square's own coordinates to pixels; a partner is at +x
+        ("patch", "f4", (2, 3)),  # from the square's own coordinates to pixels; a partner is at +x
         ("drop", "f4", 2),  # from its middle to the foot of its stack, or of the die
         ("kind", "i1"),
         ("die", "i1"),
@@ -118,7 +118,7 @@ def _labels(squares: list[_Square], camera: Camera, owner: Array, is_skin: Array
     flat = np.array([s.at + offsets.real * s.along + offsets.imag * s.across for s in squares])
     heights = np.array([[s.z] * 5 + [s.foot] + [s.z] * len(_PROBES) for s in squares])
     seen = camera.project(np.stack([flat.real, flat.imag, heights], -1))
-    labels["frame"] = np.stack([seen[:, 1] - seen[:, 2], seen[:, 3] - seen[:, 4], seen[:, 0]], -1)
+    labels["patch"] = np.stack([seen[:, 1] - seen[:, 2], seen[:, 3] - seen[:, 4], seen[:, 0]], -1)
     labels["drop"] = seen[:, 5] - seen[:, 0]
     probes = seen[:, 6:].round().astype(int)
     inside = ((probes >= 0) & (probes < camera.size)).all(-1)

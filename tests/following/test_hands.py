@@ -6,8 +6,8 @@ import pytest
 
 from companion.following import Follower
 from companion.following.hands import overlook_table, shades
+from companion.vision.detections import Detections
 from companion.vision.photo import Photo
-from companion.vision.survey import Survey
 from models.scenes.films import Film
 from tests.following.looks import settle
 
@@ -19,9 +19,9 @@ def takes():
 
 
 def taken_for_skin(picture):
-    survey = Survey(Photo.from_array(picture))
-    survey.finds = replace(survey.finds, hand=np.full_like(survey.finds.hand, 5))
-    return survey
+    detections = Detections(Photo.from_array(picture))
+    detections.found = replace(detections.found, hand=np.full_like(detections.found.hand, 5))
+    return detections
 
 
 def test_a_table_of_the_colour_of_skin_is_no_hand_even_in_other_light(takes):
@@ -30,8 +30,8 @@ def test_a_table_of_the_colour_of_skin_is_no_hand_even_in_other_light(takes):
     reached_into = taken_for_skin(takes[1].with_hand)
     overlook_table(dimmer, before)
     overlook_table(reached_into, before)
-    assert not dimmer.finds.shows_hand
-    assert reached_into.finds.shows_hand
+    assert not dimmer.found.shows_hand
+    assert reached_into.found.shows_hand
 
 
 def test_nothing_is_committed_while_the_hand_hovers_with_the_tile(takes):

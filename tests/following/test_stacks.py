@@ -11,9 +11,9 @@ from companion.following.stack_memory import Top
 from companion.reading.lanes import Slot
 from companion.reading.stack_layout import stack_layout, top_slot
 from companion.rules import solitaire, tile_of
+from companion.vision.detections import Detections
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
-from companion.vision.survey import Survey
 from models.scenes.camera import add_noise
 from tests.following.looks import settle
 from tests.reading.tables import camera_for, column_pieces, picture_of
@@ -37,9 +37,10 @@ def picture(position, seen_by, slid=None):
 
 @pytest.mark.parametrize("tilt", [5, 45])
 def test_only_the_stacks_of_a_move_look_touched_whatever_the_light(tilt):
-    survey = Survey(Photo.from_array(picture(DEAL.position, camera(tilt))))
+    detections = Detections(Photo.from_array(picture(DEAL.position, camera(tilt))))
     tops = [
-        Top.seen((), lane.slots[0].frames, survey.pyramid) for lane in stack_layout(survey).lanes
+        Top.seen((), lane.slots[0].patches, detections.pyramid)
+        for lane in stack_layout(detections).lanes
     ]
     dimmer = cv2.convertScaleAbs(picture(AFTER, camera(tilt)), alpha=0.75)
     later = Pyramid(Photo.from_array(add_noise(np.random.default_rng(0), dimmer, 2)))
@@ -87,9 +88,9 @@ def view_of(costs, towered_over=False):
     faces = np.full((7, 7), 9.0)
     for tile, cost in costs.items():
         faces[tile] = cost
-    frames = np.array([np.eye(2, 3)] * 2)
-    sight = Slot(frames, faces, back=5, empty=6, hand=0)
-    return StackView(Top(("#", "#", "1-2"), frames), False, (sight,), towered_over)
+    patches = np.array([np.eye(2, 3)] * 2)
+    sight = Slot(patches, faces, back=5, empty=6, hand=0)
+    return StackView(Top(("#", "#", "1-2"), patches), False, (sight,), towered_over)
 
 
 def test_a_plain_top_is_not_taken_for_a_side_because_of_its_own_runner_up():
@@ -123,8 +124,8 @@ def test_an_unclear_tile_is_asked_about_and_settled_when_it_moves(guessed_right,
     true = turned.columns[move.source][-1]
     other = "{}-{}".format(*solitaire.unseen(moved_on)[-1])
 
-    def confused(survey, halves):
-        slot = top_slot(survey, halves)
+    def confused(detections, halves):
+        slot = top_slot(detections, halves)
         faces = slot.faces.copy()
         faces[tile_of(other)] = slot.cost(true, True) + 0.3 * guessed_right
         if not guessed_right:

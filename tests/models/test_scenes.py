@@ -18,7 +18,7 @@ def test_a_scene_is_the_same_for_the_same_seed():
 def test_labels_lie_where_the_pips_are():
     pieces = [Tile(0j, 0.4, (1, 0))]
     shot = plain_stage().shoot(pieces, camera_for(pieces, tilt=40, size=(160, 120)))
-    one, blank = (shot.picture[round(y), round(x)].mean() for x, y in shot.labels["frame"][:, :, 2])
+    one, blank = (shot.picture[round(y), round(x)].mean() for x, y in shot.labels["patch"][:, :, 2])
     assert shot.labels["kind"].tolist() == [1, 0]
     assert one < 90 < 150 < blank
 

@@ -7,8 +7,8 @@ from companion.reading import read, see
 from companion.reading.square_evidence import evidence_of
 from companion.rules import CompanionError, Drawn, Laid, Square
 from companion.vision import classes
+from companion.vision.detections import Detections
 from companion.vision.photo import Photo
-from companion.vision.survey import Survey
 from models.scenes.layouts import Die, Tile
 from models.scenes.trials import random_square, same_position
 from tests.reading.tables import (
@@ -148,11 +148,11 @@ def test_a_slant_is_too_low_sooner_where_a_die_stands_in_front_of_a_cell(turn, a
 
 
 def test_a_die_that_the_finder_missed_is_read_from_its_cell():
-    survey = Survey(photo_of(square_pieces(FULL), tilt=15))
-    covered = survey.halves[survey.halves.chance_of(classes.COVERED) > 0.9]
-    with_finder = [int(seen.costs.argmin()) for seen in evidence_of(survey, covered)]
-    survey.dice = tuple(part[:0] for part in survey.dice)
-    without = evidence_of(survey, covered)
+    detections = Detections(photo_of(square_pieces(FULL), tilt=15))
+    covered = detections.halves[detections.halves.chance_of(classes.COVERED) > 0.9]
+    with_finder = [int(seen.costs.argmin()) for seen in evidence_of(detections, covered)]
+    detections.dice = tuple(part[:0] for part in detections.dice)
+    without = evidence_of(detections, covered)
     assert with_finder
     assert [int(seen.costs.argmin()) for seen in without] == with_finder
     assert min(seen.die_found for seen in without) > 0.8

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.finder import Spots, find
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
+from companion.vision.finder import Candidates, find
 from companion.vision.reader import Reader, normalised
-from companion.vision.sights import whole
+from companion.vision.regions import whole
 
 _LONGER_SIDES = (288, 576, 144, 72, 1152)
 """Commonest first. At each the finder sees squares of about 9 to 36 pixels."""
@@ -18,11 +17,11 @@ _WEAK = 0.45
 """What a back or a blank counts for, since much else looks like one."""
 
 
-def _typical_span(spots: Spots, weights: Array) -> Array:
-    """Of the sampled spots and the others like them: the sample favours the near, large ones."""
-    spans = np.log(fr.spans(spots.frames))
+def _typical_span(candidates: Candidates, weights: Array) -> Array:
+    """The span of the sampled candidates and their like: the sample favours near, large ones."""
+    spans = np.log(affine.spans(candidates.patches))
     sampled = np.average(spans[: len(weights)], 0, weights**3)
-    alike = spans[(spots.scores > 0.7) & (np.abs(spans - sampled).max(1) < 0.7)]
+    alike = spans[(candidates.scores > 0.7) & (np.abs(spans - sampled).max(1) < 0.7)]
     return np.asarray(np.exp(np.mean([sampled, *alike], 0)))
 
 
@@ -32,10 +31,10 @@ def piece_span(reader: Reader) -> Array | None:
     for side in _LONGER_SIDES:
         if side > 2.5 * pyramid.longest and side > min(_LONGER_SIDES):
             continue
-        finds = find(pyramid, whole(pyramid, np.full(2, fr.BEST_SIZE * pyramid.longest / side)))
-        halves, dice = finds.halves[:_SAMPLE], finds.dice[:_SAMPLE]
-        frames = np.concatenate([halves.frames, dice.frames])
-        said = reader.outputs(fr.turned(frames, fr.quarters_to_upright(frames)))
+        found = find(pyramid, whole(pyramid, np.full(2, affine.BEST_SIZE * pyramid.longest / side)))
+        halves, dice = found.halves[:_SAMPLE], found.dice[:_SAMPLE]
+        patches = np.concatenate([halves.patches, dice.patches])
+        said = reader.outputs(affine.turned(patches, affine.quarters_to_upright(patches)))
         kinds = np.exp(normalised(said[: len(halves), classes.KIND]))
         pipped = kinds[:, 1 : classes.MANY + 1].sum(1) + kinds[:, classes.COVERED]
         half_weights = halves.scores * (pipped + _WEAK * kinds[:, [0, classes.BACK]].sum(1))
@@ -45,8 +44,10 @@ def piece_span(reader: Reader) -> Array | None:
         evidence = ((half_weights**3).sum() + (die_weights**3).sum()) * (0.5 if side > 1000 else 1)
         if evidence > best:
             tiled = half_weights.sum() > min(1.2, 0.5 * die_weights.sum())
-            spots, weights = (finds.halves, half_weights) if tiled else (finds.dice, die_weights)
-            best, size = evidence, _typical_span(spots, weights)
+            candidates, weights = (
+                (found.halves, half_weights) if tiled else (found.dice, die_weights)
+            )
+            best, size = evidence, _typical_span(candidates, weights)
         if best > (_ENOUGH if side != _LONGER_SIDES[-2] else _SOMETHING):
             break
     return size

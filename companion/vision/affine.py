@@ -1,6 +1,6 @@
-"""Frames: where a square (a half, a cell, a die's top) lies in a picture.
+"""Patches: where a square (a half, a cell, a die's top) lies in a picture.
 
-A frame is a 2×3 affine matrix from the square's own coordinates, -0.5 to 0.5, to pixels. Training
+A patch is a 2×3 affine matrix from the square's own coordinates, -0.5 to 0.5, to pixels. Training
 and reading share this module, so that the nets are shown the same crops in both.
 """
 
@@ -24,45 +24,45 @@ _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _SQUASH_GAIN = 4
 
 
-def _conformal_parts(frames: Array) -> tuple[Array, Array]:
-    a = frames[..., 0, 0] + 1j * frames[..., 1, 0]
-    b = frames[..., 0, 1] + 1j * frames[..., 1, 1]
+def _conformal_parts(patches: Array) -> tuple[Array, Array]:
+    a = patches[..., 0, 0] + 1j * patches[..., 1, 0]
+    b = patches[..., 0, 1] + 1j * patches[..., 1, 1]
     return (a - 1j * b) / 2, (a + 1j * b) / 2
 
 
-def sizes(frames: Array) -> Array:
+def sizes(patches: Array) -> Array:
     """The side of each square where no slant shortens it."""
-    turn, squash = _conformal_parts(frames)
+    turn, squash = _conformal_parts(patches)
     size: Array = np.abs(turn) + np.abs(squash)
     return size
 
 
-def spans(frames: Array) -> Array:
+def spans(patches: Array) -> Array:
     """The width and height in the picture of a disc as wide as each square."""
-    span: Array = np.linalg.norm(frames[..., :2], axis=-1)
+    span: Array = np.linalg.norm(patches[..., :2], axis=-1)
     return span
 
 
-def tilts(frames: Array) -> Array:
+def tilts(patches: Array) -> Array:
     """The angle, in degrees from straight down, at which each square is seen."""
-    turn, squash = map(np.abs, _conformal_parts(frames))
+    turn, squash = map(np.abs, _conformal_parts(patches))
     tilt: Array = np.degrees(np.arccos(((turn - squash) / (turn + squash)).clip(0, 1)))
     return tilt
 
 
-def upwards(frames: Array) -> Array:
+def upwards(patches: Array) -> Array:
     """The way in the picture from these level squares to a point one side above them."""
     ways, (width, depth), _ = np.linalg.svd(
-        turned(frames, quarters_to_upright(frames))[:, :, :2].mean(0)
+        turned(patches, quarters_to_upright(patches))[:, :, :2].mean(0)
     )
     return np.asarray(ways[:, 1] * -np.sign(ways[1, 1]) * np.sqrt(width**2 - depth**2))
 
 
-def to_shape(frames: Array) -> Array:
+def to_shape(patches: Array) -> Array:
     """Five numbers that stay the same when a square is given a quarter turn."""
-    turn, squash = _conformal_parts(frames)
+    turn, squash = _conformal_parts(patches)
     angle, ratio = 4 * np.angle(turn), _SQUASH_GAIN * squash / turn.conj()
-    size = 3 * np.log(sizes(frames) / BEST_SIZE)
+    size = 3 * np.log(sizes(patches) / BEST_SIZE)
     return np.stack([size, np.cos(angle), np.sin(angle), ratio.real, ratio.imag], -1)
 
 
@@ -75,63 +75,65 @@ def from_shape(shapes: Array, centres: Array) -> Array:
     return np.stack([np.stack([a.real, a.imag], -1), np.stack([b.real, b.imag], -1), centres], -1)
 
 
-def turned(frames: Array, quarters: Array | int) -> Array:
+def turned(patches: Array, quarters: Array | int) -> Array:
     """The same squares, with x along what was side number `quarters`."""
-    return np.concatenate([frames[..., :2] @ _QUARTERS[quarters % 4], frames[..., 2:]], -1)
+    return np.concatenate([patches[..., :2] @ _QUARTERS[quarters % 4], patches[..., 2:]], -1)
 
 
-def quarters_to_upright(frames: Array) -> Array:
+def quarters_to_upright(patches: Array) -> Array:
     """The turn that brings each square's own down nearest to the picture's."""
-    down = frames[:, 1, :2] / np.linalg.norm(frames[:, :, :2], axis=1)
+    down = patches[:, 1, :2] / np.linalg.norm(patches[:, :, :2], axis=1)
     quarters: Array = np.stack([down[:, 1], -down[:, 0], -down[:, 1], down[:, 0]]).argmax(0)
     return quarters
 
 
 def quarters_to_match(relative: Array) -> Array:
-    """The turn that best lines each square up with the frame that it is `relative` to."""
+    """The turn that best lines each square up with the patch that it is `relative` to."""
     quarters: Array = np.round(-np.angle(_conformal_parts(relative)[0]) / (np.pi / 2)).astype(int)
     return quarters % 4
 
 
 def compose(outer: Array, inner: Array) -> Array:
-    frames: Array = outer[..., :2] @ inner
-    frames[..., 2] += outer[..., 2]
-    return frames
+    patches: Array = outer[..., :2] @ inner
+    patches[..., 2] += outer[..., 2]
+    return patches
 
 
-def inverse(frames: Array) -> Array:
-    linear = np.linalg.inv(frames[..., :2])
-    return np.concatenate([linear, -linear @ frames[..., 2:]], -1)
+def inverse(patches: Array) -> Array:
+    linear = np.linalg.inv(patches[..., :2])
+    return np.concatenate([linear, -linear @ patches[..., 2:]], -1)
 
 
-def shifted(frames: Array, by: Array | tuple[float, float]) -> Array:
+def shifted(patches: Array, by: Array | tuple[float, float]) -> Array:
     """Move squares by so many sides, along their own axes."""
-    centres = frames[..., 2:] + frames[..., :2] @ np.asarray(by, float)[..., None]
-    return np.concatenate([np.broadcast_to(frames[..., :2], (*centres.shape[:-1], 2)), centres], -1)
+    centres = patches[..., 2:] + patches[..., :2] @ np.asarray(by, float)[..., None]
+    return np.concatenate(
+        [np.broadcast_to(patches[..., :2], (*centres.shape[:-1], 2)), centres], -1
+    )
 
 
-def rescaled(frames: Array, x: float, y: float) -> Array:
+def rescaled(patches: Array, x: float, y: float) -> Array:
     """The same squares in a resized picture."""
-    return compose(np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2]]), frames)
+    return compose(np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2]]), patches)
 
 
-def within(frames: Array, points: Array) -> Array:
-    """Every point in every frame's own coordinates: frames × points × 2."""
-    back = inverse(frames)
+def within(patches: Array, points: Array) -> Array:
+    """Every point in every patch's own coordinates: patches × points × 2."""
+    back = inverse(patches)
     local: Array = points @ back[:, :, :2].transpose(0, 2, 1) + back[:, None, :, 2]
     return local
 
 
-def corners(frames: Array) -> Array:
-    points: Array = _CORNERS @ frames[..., :2].swapaxes(-1, -2) + frames[..., None, :, 2]
+def corners(patches: Array) -> Array:
+    points: Array = _CORNERS @ patches[..., :2].swapaxes(-1, -2) + patches[..., None, :, 2]
     return points
 
 
-def cut(picture: Array, frame: Array) -> Array:
+def cut(picture: Array, patch: Array) -> Array:
     """A square with its surroundings, as if seen from straight above."""
     step = CROP_SPAN / CROP
     start = -step * (CROP - 1) / 2
-    matrix = frame @ np.array([[step, 0, start], [0, step, start], [0, 0, 1]])
+    matrix = patch @ np.array([[step, 0, start], [0, step, start], [0, 0, 1]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpAffine(
         picture, matrix, (CROP, CROP), flags=flags, borderMode=cv2.BORDER_REPLICATE

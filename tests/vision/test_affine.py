@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from companion.vision import frames as fr
+from companion.vision import affine
 from companion.vision.plane import Plane
 from models.scenes.camera import Camera
 
@@ -18,25 +18,27 @@ def seen_squares(tilt, turn):
 
 @pytest.mark.parametrize("quarters", range(4))
 def test_a_shape_is_the_same_at_every_quarter_turn_and_gives_its_square_back(quarters):
-    _, frames = seen_squares(40, 25)
-    shapes = fr.to_shape(fr.turned(frames, quarters))
-    assert np.allclose(shapes, fr.to_shape(frames))
-    again = fr.from_shape(shapes, frames[:, :, 2])
-    matched = fr.turned(again, fr.quarters_to_match(fr.compose(fr.inverse(frames), again)))
-    assert np.allclose(matched, frames)
+    _, patches = seen_squares(40, 25)
+    shapes = affine.to_shape(affine.turned(patches, quarters))
+    assert np.allclose(shapes, affine.to_shape(patches))
+    again = affine.from_shape(shapes, patches[:, :, 2])
+    matched = affine.turned(
+        again, affine.quarters_to_match(affine.compose(affine.inverse(patches), again))
+    )
+    assert np.allclose(matched, patches)
 
 
 def test_the_slant_is_told_from_a_square():
-    assert fr.tilts(seen_squares(40, 70)[1])[24] == pytest.approx(40, abs=1)
+    assert affine.tilts(seen_squares(40, 70)[1])[24] == pytest.approx(40, abs=1)
 
 
 def test_a_plane_through_a_few_cells_reaches_the_others():
-    points, frames = seen_squares(45, 20)
-    plane = Plane.through(points[:21], frames[:21])
-    assert np.abs(plane.points_of(frames[:, :, 2]) - points).max() < 0.1
+    points, patches = seen_squares(45, 20)
+    plane = Plane.through(points[:21], patches[:21])
+    assert np.abs(plane.points_of(patches[:, :, 2]) - points).max() < 0.1
 
 
 def test_a_plane_under_parallel_squares_is_to_scale():
-    points, frames = seen_squares(45, 20)
-    places = Plane.under(frames).points_of(frames[:, :, 2])
+    points, patches = seen_squares(45, 20)
+    places = Plane.under(patches).points_of(patches[:, :, 2])
     assert np.abs(places - places[0] - points).max() < 0.1

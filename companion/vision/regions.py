@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision import frames as fr
-from companion.vision.frames import Array
+from companion.vision import affine
+from companion.vision.affine import Array
 from companion.vision.plane import Plane, horizon
 from companion.vision.pyramid import Pyramid
 
@@ -17,40 +17,40 @@ tiles' sides look like faces."""
 
 
 @dataclass(frozen=True)
-class Sight:
+class SearchRegion:
     """`plane` leads from the finder's pixels to the base's."""
 
     plane: Plane
     size: tuple[int, int]
 
     @classmethod
-    def of(cls, level: Plane, low: Array, high: Array, scale: Array) -> "Sight":
+    def of(cls, level: Plane, low: Array, high: Array, scale: Array) -> "SearchRegion":
         extent = np.maximum(high - low, 1)
         scale = scale * min(1, np.sqrt(_MOST_PIXELS / (extent * scale).prod()))
         width, height = (np.ceil(extent * scale / _BLOCK).astype(int) * _BLOCK).tolist()
         to_level = np.vstack([np.c_[np.diag(1 / scale), low + 0.5 / scale - 0.5], (0, 0, 1)])
         return cls(Plane(level.matrix @ to_level), (width, height))
 
-    def enlarged(self, times: float) -> "Sight":
-        return Sight.of(self.plane, np.zeros(2), np.array(self.size), np.full(2, times))
+    def enlarged(self, times: float) -> "SearchRegion":
+        return SearchRegion.of(self.plane, np.zeros(2), np.array(self.size), np.full(2, times))
 
 
 def _scale_for(span: Array) -> Array:
-    return np.asarray(fr.BEST_SIZE / (span**_UNSLANT * span[::-1] ** (1 - _UNSLANT)))
+    return np.asarray(affine.BEST_SIZE / (span**_UNSLANT * span[::-1] ** (1 - _UNSLANT)))
 
 
-def whole(pyramid: Pyramid, span: Array) -> Sight:
+def whole(pyramid: Pyramid, span: Array) -> SearchRegion:
     """All of the picture, for halves of this width and height."""
     limits = np.array([pyramid.width, pyramid.height])
-    return Sight.of(Plane(np.eye(3)), np.zeros(2), limits, _scale_for(span))
+    return SearchRegion.of(Plane(np.eye(3)), np.zeros(2), limits, _scale_for(span))
 
 
-def around(pyramid: Pyramid, frames: Array, margin: float, flat: bool) -> Sight:
+def around(pyramid: Pyramid, patches: Array, margin: float, flat: bool) -> SearchRegion:
     """So many halves around these. If they lie `flat`, far ones are made as large as near ones."""
-    level = horizon(frames) if flat else Plane(np.eye(3))
-    frames = level.flattened(frames)
-    span, centres = np.median(fr.spans(frames), 0), frames[:, :, 2]
+    level = horizon(patches) if flat else Plane(np.eye(3))
+    patches = level.flattened(patches)
+    span, centres = np.median(affine.spans(patches), 0), patches[:, :, 2]
     low, high = centres.min(0) - margin * span, centres.max(0) + margin * span
     if not flat:
         low, high = low.clip(0), np.minimum(high, (pyramid.width, pyramid.height))
-    return Sight.of(level, low, high, _scale_for(span))
+    return SearchRegion.of(level, low, high, _scale_for(span))

@@ -5,15 +5,14 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from companion.vision import classes
-from companion.vision import frames as fr
-from companion.vision.finder import Spots, find
-from companion.vision.frames import Array
+from companion.vision import affine, classes
+from companion.vision.affine import Array
+from companion.vision.finder import Candidates, find
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 from companion.vision.reader import Cells, Reader, Tops
-from companion.vision.search import piece_span
-from companion.vision.sights import Sight, around, whole
+from companion.vision.regions import SearchRegion, around, whole
+from companion.vision.scale import piece_span
 
 _FALLBACK_HALVES = 24
 _LEAST_CHANCE = 0.08
@@ -21,9 +20,9 @@ _ENOUGH_FOR_A_PLANE, _DEEP_VIEW = 10, 1.7
 _CLOSER = 1.4
 
 
-def _apart(frames: Array, chances: Array) -> Array:
+def _apart(patches: Array, chances: Array) -> Array:
     """The numbers of the squares to keep: likely enough, and not on top of a likelier one."""
-    clash = np.abs(fr.within(frames, frames[:, :, 2])).max(-1) < 0.55
+    clash = np.abs(affine.within(patches, patches[:, :, 2])).max(-1) < 0.55
     kept: list[int] = []
     for k in np.argsort(-chances).tolist():
         if chances[k] > _LEAST_CHANCE and not clash[kept, k].any():
@@ -41,8 +40,8 @@ def _pooled(found: Array, finder_weight: float, read: Array, reader_weight: floa
     return np.asarray(odds / (1 + odds))
 
 
-class Survey:
-    """Without a `sight`, the pieces' size is searched for, and the whole picture is looked at.
+class Detections:
+    """Without a `region`, the pieces' size is searched for, and the whole picture is looked at.
 
     A `thorough` one looks again from closer, as what is far or high differs in size from the rest.
     """
@@ -50,65 +49,67 @@ class Survey:
     def __init__(
         self,
         photo: Photo,
-        sight: Callable[[Pyramid], Sight] | None = None,
+        region: Callable[[Pyramid], SearchRegion] | None = None,
         adapter: Array | None = None,
         thorough: bool = False,
     ) -> None:
         self._photo, self.pyramid = photo, Pyramid(photo)
         self.reader = Reader(self.pyramid, adapter)
-        self._sight = sight(self.pyramid) if sight else self._searched()
-        self.finds = find(self.pyramid, self._sight)
+        self._region = region(self.pyramid) if region else self._searched()
+        self.found = find(self.pyramid, self._region)
         if thorough:
-            self.finds = self.finds.joined(find(self.pyramid, self._sight.enlarged(_CLOSER)))
-        spots = self.finds.halves
-        cells = self.reader.cells(spots.frames)
-        chances = agreed(spots.scores, cells.is_half)
-        kept = _apart(cells.frames, chances * ~self._on_a_die(cells))
+            self.found = self.found.joined(find(self.pyramid, self._region.enlarged(_CLOSER)))
+        candidates = self.found.halves
+        cells = self.reader.cells(candidates.patches)
+        chances = agreed(candidates.scores, cells.is_half)
+        kept = _apart(cells.patches, chances * ~self._on_a_die(cells))
         self.halves: Cells = cells[kept]
-        self.half_spots: Spots = spots[kept]
+        self.half_candidates: Candidates = candidates[kept]
         self.half_chances: Array = chances[kept]
 
     def _on_a_die(self, cells: Cells) -> Array:
         """Which seeming halves are a die's top or front: from a low angle the two make a tile."""
         tops, chances, feet = self.dice
-        drops, sizes = feet - tops.centres, fr.sizes(tops.frames)
+        drops, sizes = feet - tops.centres, affine.sizes(tops.patches)
         lengths = np.linalg.norm(drops, axis=1)
-        depths = np.abs(np.linalg.det(tops.frames[:, :, :2])) / sizes
+        depths = np.abs(np.linalg.det(tops.patches[:, :, :2])) / sizes
         fronts = tops.centres + drops * (0.5 + 0.5 * depths / (lengths + 1e-6))[:, None]
-        away = [np.abs(fr.within(cells.frames, at)).max(-1) for at in (tops.centres, fronts)]
-        alike = np.abs(np.log(fr.sizes(cells.frames)[:, None] / sizes)) < 0.15
+        away = [np.abs(affine.within(cells.patches, at)).max(-1) for at in (tops.centres, fronts)]
+        alike = np.abs(np.log(affine.sizes(cells.patches)[:, None] / sizes)) < 0.15
         standing = (chances > 0.8) & (lengths > 0.33 * sizes)
         pipped = cells.chance_of(classes.COVERED) < 0.5
         return np.asarray(pipped & ((np.minimum(*away) < 0.3) & alike & standing).any(1))
 
-    def _searched(self) -> Sight:
+    def _searched(self) -> SearchRegion:
         if (span := piece_span(self.reader)) is None:
             span = np.full(2, self.pyramid.longest / _FALLBACK_HALVES)
         return whole(self.pyramid, span)
 
-    def thorough(self) -> "Survey":
-        return Survey(self._photo, lambda _: self._sight, self.reader.adapter, thorough=True)
+    def thorough(self) -> "Detections":
+        return Detections(self._photo, lambda _: self._region, self.reader.adapter, thorough=True)
 
-    def levelled(self) -> "Survey":
+    def levelled(self) -> "Detections":
         """Of flat tiles in a low view, a second look in which the far ones are no smaller."""
-        frames = self.halves.frames[self.half_chances > 0.97]
-        if len(frames) < _ENOUGH_FOR_A_PLANE:
+        patches = self.halves.patches[self.half_chances > 0.97]
+        if len(patches) < _ENOUGH_FOR_A_PLANE:
             return self
-        heights = np.sort(fr.spans(frames).min(1))
+        heights = np.sort(affine.spans(patches).min(1))
         if heights[-2] < _DEEP_VIEW * heights[1]:
             return self
-        sight = partial(around, frames=frames, margin=7, flat=True)
-        return Survey(self._photo, sight, self.reader.adapter)
+        region = partial(around, patches=patches, margin=7, flat=True)
+        return Detections(self._photo, region, self.reader.adapter)
 
     @cached_property
     def dice(self) -> tuple[Tops, Array, Array]:
         """Dice's tops, the chance that each is one, and where each stands."""
-        spots = self.finds.dice
-        tops = self.reader.tops(spots.frames)
+        candidates = self.found.dice
+        tops = self.reader.tops(candidates.patches)
         # The reader learnt to refuse look-alikes, and is too quick to refuse a marbled die too.
-        chances = _pooled(spots.scores.clip(0.03, 0.99), 1, tops.is_die.clip(0.01, 0.9999), 0.35)
-        kept = _apart(tops.frames, chances)
-        return tops[kept], chances[kept], tops.centres[kept] + spots.drops[kept]
+        chances = _pooled(
+            candidates.scores.clip(0.03, 0.99), 1, tops.is_die.clip(0.01, 0.9999), 0.35
+        )
+        kept = _apart(tops.patches, chances)
+        return tops[kept], chances[kept], tops.centres[kept] + candidates.drops[kept]
 
     @property
     def face_up(self) -> Array:
@@ -119,7 +120,9 @@ class Survey:
     def outline(self, points: Array) -> tuple[tuple[float, float], ...]:
         return tuple((x, y) for x, y in self.pyramid.fractions(points).round(4).tolist())
 
-    def beyond_edge(self, frames: Array) -> Array:
+    def beyond_edge(self, patches: Array) -> Array:
         """For each square, whether the picture's edge cuts into where its pips would be."""
-        points = self.pyramid.fractions(fr.corners(fr.compose(frames, 0.75 * np.eye(2, 3))))
+        points = self.pyramid.fractions(
+            affine.corners(affine.compose(patches, 0.75 * np.eye(2, 3)))
+        )
         return np.asarray(((points < 0) | (points > 1)).any((-1, -2)))
