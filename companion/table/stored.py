@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from numbers import Integral, Real
 from typing import Any
 
 from companion.reading.results import Choice, Doubt, Question
@@ -30,8 +31,10 @@ from companion.table.state import (
     Step,
 )
 
-_LONGEST_SENTENCE = 2000
-_PLACEHOLDER = re.compile(r"\{([a-z_]+)(?::\.?\d?[df%])?\}")
+_LONGEST_TEMPLATE = 2000
+_LONGEST_SENTENCE = 20_000
+"""Characters, with room for a message that joins one sentence for every place on the table."""
+_PLACEHOLDER = re.compile(r"\{([a-z_][a-z_0-9]*)(?::\+?\.?\d?[dfg%])?\}")
 
 
 def write_words(text: object) -> Any:
@@ -39,13 +42,15 @@ def write_words(text: object) -> Any:
     if isinstance(text, Message):
         values = {name: write_words(value) for name, value in text.values.items()}
         return {"say": text.template, "values": values}
-    return text if isinstance(text, int | float) else str(text)
+    if isinstance(text, Real) and not isinstance(text, bool):
+        return int(text) if isinstance(text, Integral) else float(text)
+    return str(text)
 
 
 def read_words(field: Field) -> str:
     if not isinstance(field.value, dict):
         return field.text(_LONGEST_SENTENCE)
-    template = field["say"].text(_LONGEST_SENTENCE)
+    template = field["say"].text(_LONGEST_TEMPLATE)
     if set("{}") & set(_PLACEHOLDER.sub("", template)):
         field.refuse()
     given = {name: field["values"][name] for name in _PLACEHOLDER.findall(template)}
