@@ -24,11 +24,11 @@ from companion.rules import (
     low_first,
     problems,
     say,
+    solitaire_named,
     tile_name,
     tile_of,
 )
 from companion.rules.positions import COLUMNS
-from companion.rules.solitaire import DEALS
 from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -69,14 +69,14 @@ def _built_up(
     game: str, tops: list[tuple[str, ...]], heights: list[float]
 ) -> list[tuple[str, ...]]:
     """Stacks under their tops: as dealt if they look so, or else as high as they look."""
-    counts = list(DEALS[game])
+    counts = list(solitaire_named(game).heights)
     guessed = np.array(heights) * len(ALL_TILES) / max(sum(heights), 1)
     if not all(tops) or np.abs(guessed - counts).mean() > 1.3:
         counts = [len(top) for top in tops]
         for _ in range(len(ALL_TILES) - sum(counts)):
             counts[int(np.argmax(np.where(np.array(counts) > 0, guessed - counts, -np.inf)))] += 1
     columns = []
-    for top, count, dealt in zip(tops, counts, DEALS[game], strict=True):
+    for top, count, dealt in zip(tops, counts, solitaire_named(game).heights, strict=True):
         backs = min(count, dealt) - 1
         columns.append(
             (*[FACE_DOWN] * backs, *[UNKNOWN] * (count - 1 - backs), *top) if top else ()
@@ -92,7 +92,7 @@ def _judged(layout: Layout, game: str, cost: float) -> SeenColumns:
     backs = [lane.count(FACE_DOWN) for lane in guesses[0].lanes]
     ways = []
     for uneven, numbers in numberings([lane.x for lane in layout.lanes], layout.width):
-        dealt = [DEALS[game][k] for k in numbers]
+        dealt = [solitaire_named(game).heights[k] for k in numbers]
         uneven += _TOO_MANY_BACKS * sum(n >= size for n, size in zip(backs, dealt, strict=True))
         if layout.stacked:
             uneven += 0.3 * np.abs(np.array([lane.height for lane in layout.lanes]) - dealt).sum()

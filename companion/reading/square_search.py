@@ -12,10 +12,9 @@ import numpy as np
 
 from companion.reading.square_evidence import ALONE, EMPTY, Evidence, pips_of, value_of
 from companion.rules import Cell, Laid, Placement, Tile, low_first
-from companion.rules.domingo import frame_cells
 from companion.rules.positions import SIDE
 from companion.rules.tiles import neighbours
-from companion.rules.tilings import fits_square, joined_groups
+from companion.rules.tilings import box_cells, fits_square, joined_groups
 
 TILE_TWICE, BARE_BLANK, NO_DIE, TOO_WIDE = 5.5, 1.5, 3.0, 4.0
 SPARE_DIE, SECOND_DIE, SPARE_TILE = 2.0, 6.0, 2.5
@@ -92,7 +91,7 @@ def _square_among(guess: Guess) -> set[Cell]:
         groups += [group for group in bridged if fits_square(group)]
     group = max(groups, key=lambda g: len(g) + 8 * any(guess.states[c] > ALONE for c in g))
     if len(group) > SIDE * SIDE:
-        for full in map(frame_cells, sorted(group)):
+        for full in map(box_cells, sorted(group)):
             if full <= group and all((a in full) == (b in full) for a, b in guess.pairs):
                 return set(full)
     return group

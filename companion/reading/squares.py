@@ -25,6 +25,7 @@ from companion.rules import (
     say,
 )
 from companion.rules.positions import TURNS
+from companion.rules.tilings import box_cells
 from companion.vision import affine
 from companion.vision.detections import Detections
 from companion.vision.lattice import HALF_SIDE
@@ -48,7 +49,7 @@ def used_up(tiles: tuple[Laid, ...], sets: int) -> set[Tile]:
 def square_outlines(
     detections: Detections, plane: Plane, corner: Cell, square: Square, rules: Rules
 ) -> dict[Place, Outline]:
-    room = (domingo.frame_cells(patch) for patch in domingo.frames(square, rules))
+    room = map(box_cells, domingo.boxes(square, rules))
     places = sorted(set(square.cells).union(*room))
     patches = plane.patches_at((np.array(places) + corner)[:, ::-1], HALF_SIDE)
     return dict(zip(places, map(detections.outline, affine.corners(patches)), strict=True))

@@ -1,26 +1,26 @@
-"""Positions, moves, scores and notation, in plain Python.
+"""Games, positions, moves, scores and notation, in plain Python."""
 
-Moves are in the modules `domingo` and `solitaire`.
-"""
-
-from companion.rules import domingo, solitaire
-from companion.rules.check import fitting_games, problems
+from companion.rules import solitaire
 from companion.rules.errors import CompanionError
-from companion.rules.json_form import MAX_SETS, position_from_json
-from companion.rules.messages import Message, say
-from companion.rules.notation import MAX_TEXT_BYTES, parse_position, position_text
-from companion.rules.options import (
+from companion.rules.games import (
     GAME_NAMES,
     GAMES,
     OPTIONS,
+    REGISTRY,
     SOLITAIRES,
-    Option,
-    Rules,
+    AnyGame,
     checked_rules,
-    options_for,
+    columns,
+    domingo,
+    fitting_games,
+    game_named,
+    game_of,
+    problems,
+    solitaire_named,
 )
-from companion.rules.positions import Columns, Drawn, Laid, Placement, Position, Problem, Square
-from companion.rules.scoring import (
+from companion.rules.games.base import Game, Status
+from companion.rules.games.domingo import scoring
+from companion.rules.games.domingo.scoring import (
     HANDS,
     LINES,
     Hand,
@@ -32,7 +32,23 @@ from companion.rules.scoring import (
     score,
     standings,
 )
-from companion.rules.solitaire import Move
+from companion.rules.games.solitaire import Deal, Solitaire
+from companion.rules.json_form import MAX_SETS, position_from_json
+from companion.rules.messages import Message, say
+from companion.rules.moves import AnyMove, Draw, Lay, Move, Remove, RollCell, RollHalf, TurnUp
+from companion.rules.notation import MAX_TEXT_BYTES, parse_position, position_text
+from companion.rules.options import Option, Rules
+from companion.rules.positions import (
+    Columns,
+    Drawn,
+    Laid,
+    Layout,
+    Place,
+    Placement,
+    Position,
+    Problem,
+    Square,
+)
 from companion.rules.tiles import (
     ALL_TILES,
     FACE_DOWN,
@@ -54,40 +70,59 @@ __all__ = [
     "MAX_SETS",
     "MAX_TEXT_BYTES",
     "OPTIONS",
+    "REGISTRY",
     "SOLITAIRES",
     "UNKNOWN",
+    "AnyGame",
+    "AnyMove",
     "Cell",
     "Columns",
     "CompanionError",
+    "Deal",
+    "Draw",
     "Drawn",
+    "Game",
     "Hand",
     "Laid",
+    "Lay",
+    "Layout",
     "Line",
     "Message",
     "Move",
     "Option",
+    "Place",
     "Placement",
     "Position",
     "Problem",
+    "Remove",
+    "RollCell",
+    "RollHalf",
     "Rules",
     "Score",
     "ScoredLine",
+    "Solitaire",
     "Square",
     "Standing",
+    "Status",
     "Tile",
+    "TurnUp",
     "checked_rules",
+    "columns",
     "domingo",
     "fitting_games",
+    "game_named",
+    "game_of",
     "hand_of",
     "low_first",
-    "options_for",
     "parse_position",
     "position_from_json",
     "position_text",
     "problems",
     "say",
     "score",
+    "scoring",
     "solitaire",
+    "solitaire_named",
     "standings",
     "tile_name",
     "tile_of",

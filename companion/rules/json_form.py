@@ -2,11 +2,11 @@
 
 from typing import Any, NoReturn
 
-from companion.rules.check import fitting_games
 from companion.rules.errors import CompanionError
+from companion.rules.games import GAMES, REGISTRY, SOLITAIRES, fitting_games, game_named, owner_of
 from companion.rules.messages import say
-from companion.rules.options import GAME_NAMES, GAMES, SOLITAIRES, Rules
-from companion.rules.positions import COLUMNS, Columns, Drawn, Laid, Position, Square
+from companion.rules.options import Rules
+from companion.rules.positions import Columns, Drawn, Laid, Position, Square
 from companion.rules.tiles import FACE_DOWN, UNKNOWN, tile_name, tile_of
 
 MAX_SIDE = 20
@@ -40,7 +40,7 @@ def position_from_json(
     named = data.get("game")
     if isinstance(named, str):
         named = named.strip().lower()
-    if named is not None and named not in GAMES:
+    if named is not None and not (isinstance(named, str) and named in REGISTRY):
         refuse(
             say(
                 "There is no game “{name}”. The games are: {games}.",
@@ -49,10 +49,11 @@ def position_from_json(
             )
         )
     game = _agreed_game(named, game)
-    if "grid" in data and game not in SOLITAIRES:
+    layout = game and game_named(game).layouts[0]
+    if "grid" in data and layout in (None, Square.layout):
         return _square(data)
-    if "columns" in data and game != "domingo":
-        return _columns(data["columns"], game, rules)
+    if "columns" in data and layout in (None, Columns.layout):
+        return _columns(data, game, rules)
     refuse(say("Domingo needs a “grid”, and a solitaire needs “columns”."))
 
 
@@ -61,8 +62,8 @@ def _agreed_game(named: str | None, asked: str | None) -> str | None:
         refuse(
             say(
                 "This is a position of {found}, not of {game}.",
-                found=GAME_NAMES[named],
-                game=GAME_NAMES.get(asked, asked),
+                found=game_named(named).title,
+                game=game_named(asked).title,
             )
         )
     return named or asked
@@ -148,20 +149,25 @@ def _square(data: dict[str, Any]) -> Square:
     return boxed
 
 
-def _columns(columns: object, game: str | None, rules: Rules) -> Columns:
+def _columns(data: dict[str, Any], game: str | None, rules: Rules) -> Columns:
+    opening = game_named(game or SOLITAIRES[0]).opening()
+    columns, reserve = data["columns"], data.get("reserve", [])
+    if not isinstance(reserve, list) or (reserve and opening.reserve is None):
+        refuse(say("“reserve” is a list of tiles, in a game that has a reserve."))
     if not (isinstance(columns, list) and all(isinstance(column, list) for column in columns)):
         refuse(say("“columns” must be a list of columns, each a list of tiles."))
-    if len(columns) != COLUMNS:
+    if len(columns) != len(opening.columns):
         refuse(
             say(
-                "A solitaire has 7 columns, not {count}. "
+                "A solitaire has {needed} columns, not {count}. "
                 "Type one a line, with “.” for an empty one.",
+                needed=len(opening.columns),
                 count=len(columns),
             )
         )
-    if sum(map(len, columns)) > MAX_TILES:
+    if sum(map(len, [*columns, reserve])) > MAX_TILES:
         refuse(say("There are over {limit} tiles here. A set has 28.", limit=MAX_TILES))
-    for number, column in enumerate(columns, 1):
+    for number, column in enumerate([*columns, reserve], 1):
         for entry in column:
             if not (isinstance(entry, str) and (entry in (FACE_DOWN, UNKNOWN) or tile_of(entry))):
                 refuse(
@@ -173,12 +179,13 @@ def _columns(columns: object, game: str | None, rules: Rules) -> Columns:
                     )
                 )
     entries = tuple(map(tuple, columns))
-    return Columns(game or _only_game(entries, rules), entries)
+    apart = None if opening.reserve is None else tuple(reserve)
+    return Columns(game or _only_game(entries, rules), entries, apart)
 
 
 def _only_game(columns: tuple[tuple[str, ...], ...], rules: Rules) -> str:
-    if "no-limit" in rules:
-        return "jubilee"
+    if owners := {owner_of(option).name for option in rules} & set(SOLITAIRES):
+        return min(owners)
     fitting = fitting_games(columns)
     if len(fitting) != 1:
         message = say(

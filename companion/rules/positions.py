@@ -1,8 +1,8 @@
 """What lies where. A position may be impossible: `problems` says whether it is."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Literal
 
 from companion.rules.tiles import FACE_DOWN, Cell, Tile
 
@@ -10,6 +10,10 @@ SIDE = 5
 TURNS = 12
 COLUMNS = 7
 
+Layout = Literal["square", "columns", "stacks"]
+"""How pieces lie on a table. Columns lie flat; of stacks, only the tops can be seen."""
+Place = tuple[int, int]
+"""From 0: row and column of a square's grid, or a column and the place from its base."""
 Placement = tuple[Cell, Cell]
 """The cells that a tile's two halves take, in order."""
 
@@ -45,6 +49,7 @@ class Square:
     """
 
     game: ClassVar[str] = "domingo"
+    layout: ClassVar[Layout] = "square"
 
     grid: tuple[tuple[int | None, ...], ...]
     tiles: tuple[Laid, ...] | None = None
@@ -90,6 +95,11 @@ class Square:
         }
 
     @property
+    def contents(self) -> dict[Place, str]:
+        """What lies at each place, as it is written."""
+        return {cell: str(value) for cell, value in self.cells.items()}
+
+    @property
     def start(self) -> Cell | None:
         """The starting die's cell: the only filled one that no tile covers, if there is such."""
         covered = {cell for laid in self.tiles or () for cell in laid.at}
@@ -109,17 +119,43 @@ class Square:
 
 @dataclass(frozen=True)
 class Columns:
-    """A solitaire position, each column from its base: "3-4", "#" face down, or "?" not known."""
+    """A solitaire position, each column from its base: "3-4", "#" face down, or "?" not known.
+
+    `reserve` holds the tiles that lie apart, and is None in a game that has no such place.
+    """
+
+    layout: ClassVar[Layout] = "columns"
 
     game: str
     columns: tuple[tuple[str, ...], ...]
+    reserve: tuple[str, ...] | None = None
+
+    @property
+    def piles(self) -> tuple[tuple[str, ...], ...]:
+        """The columns, and after them the reserve as one more."""
+        return self.columns if self.reserve is None else (*self.columns, self.reserve)
+
+    @property
+    def contents(self) -> dict[Place, str]:
+        """What lies at each place."""
+        return {(k, n): entry for k, pile in enumerate(self.piles) for n, entry in enumerate(pile)}
 
     @property
     def face_down(self) -> int:
         return sum(column.count(FACE_DOWN) for column in self.columns)
 
+    def with_pile(self, k: int, pile: tuple[str, ...]) -> "Columns":
+        if k == len(self.columns):
+            return replace(self, reserve=pile)
+        return Columns(self.game, (*self.columns[:k], pile, *self.columns[k + 1 :]), self.reserve)
+
+    def with_entry(self, place: Place, entry: str) -> "Columns":
+        k, n = place
+        return self.with_pile(k, (*self.piles[k][:n], entry, *self.piles[k][n + 1 :]))
+
     def to_json(self) -> dict[str, Any]:
-        return {"game": self.game, "columns": [list(column) for column in self.columns]}
+        data: dict[str, Any] = {"game": self.game, "columns": [*map(list, self.columns)]}
+        return data if self.reserve is None else data | {"reserve": list(self.reserve)}
 
 
 Position = Square | Columns
@@ -127,11 +163,11 @@ Position = Square | Columns
 
 @dataclass(frozen=True)
 class Problem:
-    """A broken rule. Its places count from 0: row and column, or column and place from the base."""
+    """A broken rule, and the places at which it is broken."""
 
     code: str
     message: str
-    places: tuple[tuple[int, int], ...] = ()
+    places: tuple[Place, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         places = [list(place) for place in self.places]

@@ -3,10 +3,18 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 from companion.rules.options import Rules
 from companion.rules.positions import SIDE, Laid, Placement, Square
 from companion.rules.tiles import Cell, Tile, low_first, neighbours
+
+
+@lru_cache(maxsize=256)
+def box_cells(corner: Cell) -> frozenset[Cell]:
+    """The cells of the 5×5 box that has this top left cell."""
+    top, left = corner
+    return frozenset(product(range(top, top + SIDE), range(left, left + SIDE)))
 
 
 def fits_square(cells: Collection[Cell], middle: Cell | None = None) -> bool:

@@ -4,9 +4,9 @@ import re
 from typing import Any, NamedTuple, NoReturn
 
 from companion.rules.errors import CompanionError
+from companion.rules.games import SOLITAIRES
 from companion.rules.json_form import quoted, refuse
 from companion.rules.messages import say
-from companion.rules.options import SOLITAIRES
 
 MAX_LINES = 2000
 """And letters in a line."""

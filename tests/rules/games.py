@@ -2,9 +2,9 @@
 
 from itertools import combinations
 
-from companion.rules import ALL_TILES, OPTIONS, Columns, Laid, Square, domingo, solitaire
+from companion.rules import ALL_TILES, GAMES, Columns, Laid, Square, domingo, solitaire_named
 
-DOMINGO_OPTIONS = [option.name for option in OPTIONS if option.game == "domingo"]
+DOMINGO_OPTIONS = [option.name for option in GAMES["domingo"].options]
 DOMINGO_RULES = [
     frozenset(chosen)
     for size in range(5)
@@ -34,10 +34,10 @@ def random_squares(chance, rules=frozenset(), sets=1):
 
 
 def random_deals(game, chance, rules=frozenset(), moves=40):
-    deal = solitaire.deal(game, chance)
+    deal = solitaire_named(game).deal(chance)
     for _ in range(moves):
         yield deal
-        legal = solitaire.legal_moves(deal.position, rules)
+        legal = deal.game.legal_moves(deal.position, rules)
         if not legal:
             return
         deal = deal.play(chance.choice(legal), rules)

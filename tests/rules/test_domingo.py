@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from companion.rules import (
+    GAMES,
     CompanionError,
     Drawn,
     Laid,
+    RollCell,
     Square,
     checked_rules,
     domingo,
@@ -114,7 +116,7 @@ def test_a_bare_blank_asks_for_a_die_and_keeps_the_value_given():
     square = square_of(3, ((0, 2), (0, 1), (0, 2)))
     (problem,) = problems(square)
     assert (problem.message, problem.places) == ("Roll a die for row 1, column 2.", ((0, 1),))
-    assert codes(domingo.with_value(square, (0, 1), 4)) == []
+    assert codes(GAMES["domingo"].apply(square, RollCell((0, 1), 4))) == []
     assert codes(domingo.draw(ROW, (0, 0))) == []
 
 
@@ -129,9 +131,9 @@ def test_a_bare_blank_asks_for_a_die_and_keeps_the_value_given():
         ),
         (square_of(3, ((1, 2), (0, 1), (1, 0))), "split-tile", ((0, 1), (1, 0))),
         (square_of(3, ((1, 2), (0, 1), (0, 2)), ((2, 6), (0, 2), (0, 3))), "overlap", ((0, 2),)),
-        (domingo.with_value(ROW, (0, 1), 6), "wrong-value", ((0, 1),)),
+        (GAMES["domingo"].apply(ROW, RollCell((0, 1), 6)), "wrong-value", ((0, 1),)),
         (replace(ROW, drawn=Drawn((1, 6), (2, 6))), "wrong-value", ()),
-        (domingo.with_value(ROW, (1, 0), 6), "extra-dice", ((0, 0), (1, 0))),
+        (GAMES["domingo"].apply(ROW, RollCell((1, 0), 6)), "extra-dice", ((0, 0), (1, 0))),
         (Square(((1, 2),), (Laid((1, 2), ((0, 0), (0, 1))),)), "no-starting-die", ()),
         (Square(()), "no-starting-die", ()),
     ],

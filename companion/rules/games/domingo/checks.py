@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from companion.rules.domingo import frame_cells, frames
+from companion.rules.games.domingo.laying import boxes
 from companion.rules.messages import say
 from companion.rules.options import Rules
 from companion.rules.positions import SIDE, Laid, Problem, Square
 from companion.rules.tiles import Cell, Tile, low_first, neighbours, tile_name
 from companion.rules.tilings import (
+    box_cells,
     fits_square,
     joined_groups,
     pairings,
@@ -59,7 +60,7 @@ def _size_problems(cells: Collection[Cell]) -> Iterator[Problem]:
     if fits_square(cells):
         return
     rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
-    windows = (frame_cells((top, left)) for top in rows for left in columns)
+    windows = (box_cells((top, left)) for top in rows for left in columns)
     fullest = max(windows, key=lambda window: len(window.intersection(cells)))
     message = say(
         "The layout is {height} cells high and {width} wide, but must fit in 5×5.",
@@ -106,7 +107,7 @@ def _tile_problems(square: Square, tiles: tuple[Laid, ...]) -> Iterator[Problem]
 def _missing_die(square: Square) -> Problem:
     """With the gap that the die must have left, where there is only one."""
     filled = frozenset(square.cells)
-    gaps = {cell for corner in frames(square) for cell in frame_cells(corner) - filled}
+    gaps = {cell for corner in boxes(square) for cell in box_cells(corner) - filled}
     if len(gaps) != 1:
         return Problem(
             "no-starting-die",

@@ -1,8 +1,7 @@
-"""Laying tiles in Domingo. Cells are in the grid's frame, and may lie outside it."""
+"""Laying tiles in Domingo. Cells count from the grid's top left corner, and may lie outside it."""
 
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
 from itertools import product
 
 from companion.rules.errors import CompanionError
@@ -10,7 +9,7 @@ from companion.rules.messages import say
 from companion.rules.options import Rules
 from companion.rules.positions import SIDE, Drawn, Laid, Placement, Square
 from companion.rules.tiles import ALL_TILES, Cell, Tile, low_first, neighbours
-from companion.rules.tilings import fits_square, pairings, possible_squares
+from companion.rules.tilings import box_cells, fits_square, pairings, possible_squares
 
 
 def new_square(die: int, sets: int = 1) -> Square:
@@ -21,11 +20,6 @@ def new_square(die: int, sets: int = 1) -> Square:
 def draw(square: Square, tile: Tile, values: tuple[int, int] | None = None) -> Square:
     """The square with a tile to be laid. Without `values`, its blanks are not yet rolled."""
     return replace(square, drawn=Drawn(tile, values or tile))
-
-
-def with_value(square: Square, cell: Cell, value: int) -> Square:
-    """The square with a die's value given for a cell."""
-    return Square.from_cells({**square.cells, cell: value}, square.tiles, square.drawn, square.sets)
 
 
 def stock(square: Square) -> tuple[Tile, ...]:
@@ -42,8 +36,8 @@ def starts(square: Square, rules: Rules = frozenset()) -> tuple[Cell, ...]:
     return tuple(cell for cell in found if cell is not None)
 
 
-def frames(square: Square, rules: Rules = frozenset()) -> tuple[Cell, ...]:
-    """Where the top left cell of the finished 5×5 may still come to lie."""
+def boxes(square: Square, rules: Rules = frozenset()) -> tuple[Cell, ...]:
+    """The top left cell of each 5×5 box that the finished square may still fill."""
     cells = square.cells
     if not cells or not fits_square(cells):
         return ()
@@ -52,12 +46,6 @@ def frames(square: Square, rules: Rules = frozenset()) -> tuple[Cell, ...]:
         return tuple((row - SIDE // 2, column - SIDE // 2) for row, column in middles)
     tops, lefts = (range(max(axis) - SIDE + 1, min(axis) + 1) for axis in zip(*cells, strict=True))
     return tuple(product(tops, lefts))
-
-
-@lru_cache(maxsize=256)
-def frame_cells(corner: Cell) -> frozenset[Cell]:
-    top, left = corner
-    return frozenset(product(range(top, top + SIDE), range(left, left + SIDE)))
 
 
 def _matches(square: Square, drawn: Drawn, at: Placement, rules: Rules) -> bool:
@@ -78,12 +66,12 @@ def placements(square: Square, rules: Rules = frozenset()) -> tuple[Placement, .
     """
     cells = square.cells
     beside = {other for cell in cells for other in neighbours(cell)} - cells.keys()
-    room = [frame_cells(corner) for corner in frames(square, rules)]
+    room = [box_cells(corner) for corner in boxes(square, rules)]
     found = {
         at
         for first in beside
         for second in neighbours(first)
-        if second not in cells and any(first in frame and second in frame for frame in room)
+        if second not in cells and any(first in box and second in box for box in room)
         for at in ((first, second), (second, first))
     }
     if square.drawn and "match" in rules:
@@ -104,7 +92,7 @@ def why_not_lay(square: Square, at: Placement, rules: Rules = frozenset()) -> st
         return say("A tile must share an edge with what is already laid.")
     if not fits_square([*cells, *at]):
         return say("The square would no longer fit in 5×5.")
-    if not any(frame_cells(corner).issuperset(at) for corner in frames(square, rules)):
+    if not any(box_cells(corner).issuperset(at) for corner in boxes(square, rules)):
         return say("The starting die must stay in the centre: lay within two cells of it.")
     if "match" in rules and not _matches(square, square.drawn, at, rules):
         return say("A tile must touch the starting die, or have a half beside an equal value.")
@@ -148,6 +136,6 @@ def can_finish(square: Square, rules: Rules = frozenset()) -> bool:
     """Whether tiles could still fill the 5×5. Under `match` that also takes the right draws."""
     filled = frozenset(square.cells)
     return any(
-        next(pairings(frame_cells(corner) - filled), None) is not None
-        for corner in frames(square, rules)
+        next(pairings(box_cells(corner) - filled), None) is not None
+        for corner in boxes(square, rules)
     )

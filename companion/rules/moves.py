@@ -1,0 +1,66 @@
+"""What can happen in a game: the player's moves, and those of chance. All count from 0."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from companion.rules.positions import Placement
+from companion.rules.tiles import Cell, Tile
+
+
+class Move(NamedTuple):
+    """The free tile of one column goes to another."""
+
+    source: int
+    target: int
+
+    def to_json(self) -> list[int]:
+        """The two columns counted from 1, as players count them."""
+        return [self.source + 1, self.target + 1]
+
+
+@dataclass(frozen=True)
+class TurnUp:
+    """The last "?" of a column turns out to be this tile. "?" is a tile that nobody told."""
+
+    column: int
+    entry: str
+
+
+@dataclass(frozen=True)
+class Remove:
+    """These tiles leave the game together."""
+
+    entries: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A tile comes from the stock, to be laid next."""
+
+    tile: Tile
+
+
+@dataclass(frozen=True)
+class RollHalf:
+    """A die is rolled for a blank half of the drawn tile."""
+
+    half: int
+    value: int
+
+
+@dataclass(frozen=True)
+class RollCell:
+    """A die is rolled for the starting cell, or for a blank that lies in the square."""
+
+    at: Cell
+    value: int
+
+
+@dataclass(frozen=True)
+class Lay:
+    """The drawn tile takes two cells, which may lie outside the grid as it was."""
+
+    at: Placement
+
+
+AnyMove = Move | TurnUp | Remove | Draw | RollHalf | RollCell | Lay
