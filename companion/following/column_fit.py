@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from companion.reading.lanes import EVEN_SPOTS, Layout, Slot, numberings
+from companion.reading.columns.evidence import EVEN_SPOTS, DetectedColumns, Slot, numberings
 from companion.rules import FACE_DOWN, Columns, Tile, tile_name
 from companion.vision.affine import Array
 
@@ -38,21 +38,25 @@ class Fit:
 
 class ColumnFit:
     def __init__(
-        self, layout: Layout, game: str, unseen: tuple[Tile, ...], spots: Array = EVEN_SPOTS
+        self,
+        detected: DetectedColumns,
+        game: str,
+        unseen: tuple[Tile, ...],
+        spots: Array = EVEN_SPOTS,
     ) -> None:
-        self.layout, self._either_way = layout, game != "patience"
+        self.detected, self._either_way = detected, game != "patience"
         turns = [tile[::way] for tile in unseen for way in ((1,) if self._either_way else (1, -1))]
         self._unseen = list(dict.fromkeys(tile_name((a, b)) for a, b in turns))
-        ways = sorted(numberings([lane.x for lane in layout.lanes], layout.width, spots))
+        ways = sorted(numberings([lane.x for lane in detected.columns], detected.width, spots))
         self._numberings = [
             (cost - ways[0][0], n) for cost, n in ways if cost < ways[0][0] + _FAR_NUMBERING
         ]
         self._lane_misfit = cache(self._misfit)
         self.turned_up = cache(self._turned_up)
 
-    def layout_for(self, position: Columns) -> Layout:
-        """The layout, once it is known which position it shows."""
-        return self.layout
+    def layout_for(self, position: Columns) -> DetectedColumns:
+        """The detected, once it is known which position it shows."""
+        return self.detected
 
     def unconfirmed(self, position: Columns) -> set[int]:
         """The columns that are taken to be as before, though they no longer look it."""
@@ -60,14 +64,14 @@ class ColumnFit:
 
     def slot(self, lane: int, column: tuple[str, ...], depth: int) -> int | None:
         """Which of a lane's slots shows this tile of a column, if any does."""
-        if self.layout.stacked:
+        if self.detected.stacked:
             return 0 if depth == len(column) - 1 else None
         slot = depth + self._lane_misfit(lane, column)[1]
-        return slot if slot < len(self.layout.lanes[lane].slots) else None
+        return slot if slot < len(self.detected.columns[lane].slots) else None
 
     def patches_of(self, lane: int, column: tuple[str, ...]) -> dict[int, Array]:
         """Where a column's face-up tiles are, by depth. Of an empty one, where it begins."""
-        slots = self.layout.lanes[lane].slots
+        slots = self.detected.columns[lane].slots
         faces = (depth for depth, entry in enumerate(column) if entry != FACE_DOWN)
         shown = {depth: self.slot(lane, column, depth) for depth in faces}
         return {d: slots[n].patches for d, n in shown.items() if n is not None} or {
@@ -79,11 +83,11 @@ class ColumnFit:
         for lane, k in enumerate(fit.numbers):
             for depth in range(len(position.columns[k])):
                 if (n := self.slot(lane, position.columns[k], depth)) is not None and n >= 0:
-                    yield k, depth, self.layout.lanes[lane].slots[n]
+                    yield k, depth, self.detected.columns[lane].slots[n]
 
     def plain_tiles(self) -> set[str]:
         """Those that are read beyond doubt, wherever they lie."""
-        faces = (slot.faces for lane in self.layout.lanes for slot in lane.slots)
+        faces = (slot.faces for lane in self.detected.columns for slot in lane.slots)
         return {tile_name(divmod(int(f.argmin()), 7)) for f in faces if f.min() < _BEYOND_DOUBT}
 
     def plainly_shows(self, before: Columns, after: Columns, fit: Fit) -> bool:
@@ -97,7 +101,7 @@ class ColumnFit:
 
     def _turned_up(self, lane: int, slot: int) -> list[tuple[float, str]]:
         """What a tile not seen before may be, the likeliest first: it may still be face down."""
-        there = self.layout.lanes[lane].slots[slot]
+        there = self.detected.columns[lane].slots[slot]
         faces = [(there.cost(name, self._either_way), name) for name in self._unseen]
         return sorted([*faces, (there.back + _STILL_DOWN, FACE_DOWN)])
 
@@ -108,7 +112,7 @@ class ColumnFit:
         return min(cost, slot.back + _KNOWN_BLANK) if entry == "0-0" else cost
 
     def _shown_misfit(self, lane: int, shown: tuple[str, ...]) -> float:
-        slots, total = self.layout.lanes[lane].slots, 0.0
+        slots, total = self.detected.columns[lane].slots, 0.0
         for n, slot in enumerate(slots):
             entry = shown[n] if n < len(shown) else None
             misfit = self._cost(lane, n, slot, entry) - slot.least
@@ -118,7 +122,7 @@ class ColumnFit:
 
     def _misfit(self, lane: int, column: tuple[str, ...]) -> tuple[float, int]:
         """And by how many the picture miscounts the backs, which the game knows better."""
-        if self.layout.stacked:
+        if self.detected.stacked:
             return self._shown_misfit(lane, column[-1:]), 0
         best, backs = (self._shown_misfit(lane, column), 0), column.count(FACE_DOWN)
         for more in range(-backs, 2) if best[0] > _MISCOUNT and backs else ():
@@ -130,7 +134,7 @@ class ColumnFit:
     def _no_lane(self, piles: Piles, column: int) -> float:
         """The misfit of a column that the picture does not show at all."""
         height = len(piles[column])
-        if not height or not self.layout.stacked:
+        if not height or not self.detected.stacked:
             return _NO_LANE * min(height, 2)
         return _BEHIND_A_STACK if is_towered_over([*map(len, piles)], column) else _NO_LANE
 
@@ -140,9 +144,9 @@ class ColumnFit:
             misfits = list(unseen)
             for lane, k in enumerate(numbers):
                 misfits[k] = self._lane_misfit(lane, piles[k])[0]
-                if self.layout.stacked and piles[k]:
+                if self.detected.stacked and piles[k]:
                     uneven += _WRONG_HEIGHT * min(
-                        3, abs(self.layout.lanes[lane].height - len(piles[k]))
+                        3, abs(self.detected.columns[lane].height - len(piles[k]))
                     )
             fits.append(Fit(uneven + sum(misfits), numbers, tuple(misfits)))
         return fits[int(np.argmin([fit.cost for fit in fits]))]

@@ -1,7 +1,7 @@
 """A solitaire that is read by itself, with no earlier view to go by."""
 
 from companion.following.sightings import Event
-from companion.reading.columns import (
+from companion.reading.columns.reader import (
     SeenColumns,
     find_columns,
     numbering_question,
@@ -20,7 +20,7 @@ def read_afresh(
     if seen is None or problems(seen.position(), rules):
         return None
     best, *rivals = seen.guesses
-    named = [[list(map(seen.named, lane)) for lane in guess.lanes] for guess in seen.guesses]
+    named = [[list(map(seen.named, lane)) for lane in guess.columns] for guess in seen.guesses]
     close = any(
         r.cost < best.cost + margin and n != named[0]
         for r, n in zip(rivals, named[1:], strict=True)
@@ -31,7 +31,7 @@ def read_afresh(
 def first_position(seen: SeenColumns) -> tuple[Columns, list[Question]]:
     """Stacks show only their tops, so they are taken to be as dealt."""
     position = seen.position()
-    if seen.layout.stacked:
+    if seen.detected.stacked:
         tops = zip(solitaire.opening(position.game).columns, position.columns, strict=True)
         dealt = Columns(position.game, tuple((*pile[:-1], column[-1]) for pile, column in tops))
         return dealt, [stacks_question()] * (dealt != position)

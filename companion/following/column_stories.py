@@ -147,7 +147,7 @@ def misread(story: Story, fitter: ColumnFit) -> dict[str, str]:
 
     A stack's new top could also have come by unseen moves, so there only one half may differ.
     """
-    stacked, either_way, names = fitter.layout.stacked, story.end.game != "patience", {}
+    stacked, either_way, names = fitter.detected.stacked, story.end.game != "patience", {}
     for k, depth, slot in fitter.tiles_in_view(story.end, story.fit):
         if old := tile_of(entry := story.end.columns[k][depth]):
             new = divmod(int(slot.faces.argmin()), 7)

@@ -29,11 +29,11 @@ from companion.following.flats import Flats
 from companion.following.sightings import Event, Sighting
 from companion.following.stacks import Stacks
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unclear
-from companion.reading.columns import RIGHTWARDS, column_outlines
-from companion.reading.flat_layout import bearings, flat_layout
-from companion.reading.lanes import EVEN_SPOTS, Layout, spots_after
+from companion.reading.columns.evidence import EVEN_SPOTS, DetectedColumns, spots_after
+from companion.reading.columns.finding import detect_columns, directions
+from companion.reading.columns.reader import RIGHTWARDS, column_outlines
 from companion.reading.results import Question, Reading
-from companion.reading.stack_layout import looks_stacked, stack_layout
+from companion.reading.stacks.finding import detect_stacks, looks_stacked
 from companion.rules import UNKNOWN, Columns, Position, Rules, problems, say, solitaire
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -57,7 +57,7 @@ class ColumnsTracker:
         self.patches: Array = np.zeros((0, 2, 3))
         self._game, self._rules, self._side = game, rules, side
         self._history = History()
-        self._layout: Layout | None = None
+        self._layout: DetectedColumns | None = None
         self._spots: Array = EVEN_SPOTS
         self._pool: list[dict[Columns, float]] = []
         self._held: Stacks | Flats | None = None
@@ -130,9 +130,11 @@ class ColumnsTracker:
         held = self._held.fitter(detections, position) if self._held else None
         if held and held.settles(position, (story := tell(held)).end, story.fit):
             return tellings
-        for layout in detections.pyramid.once("layouts", lambda: list(self._layouts(detections))):
-            if layout.lanes:
-                fitter = ColumnFit(layout, self._game, solitaire.unseen(position), self._spots)
+        for detected in detections.pyramid.once(
+            "arrangements", lambda: list(self._layouts(detections))
+        ):
+            if detected.columns:
+                fitter = ColumnFit(detected, self._game, solitaire.unseen(position), self._spots)
                 story = tell(fitter)
                 if not fitter.plainly_shows(position, story.end, story.fit):
                     flats = Flats.placed(detections, fitter, story.fit.numbers, position)
@@ -148,17 +150,19 @@ class ColumnsTracker:
         plain = fitter.plainly_shows(self.position, story.end, story.fit)
         return detections.found.shows_hand and not plain
 
-    def _layouts(self, detections: Detections) -> Iterator[Layout]:
+    def _layouts(self, detections: Detections) -> Iterator[DetectedColumns]:
         known = self._layout
         rightwards = known.rightwards if known else np.array(RIGHTWARDS[self._side or "bottom"])
         if known.stacked if known else self._game != "patience" and looks_stacked(detections):
-            yield (layout := stack_layout(detections, rightwards if known or self._side else None))
+            yield (
+                detected := detect_stacks(detections, rightwards if known or self._side else None)
+            )
             if known is None:
-                yield stack_layout(detections, -layout.rightwards)
+                yield detect_stacks(detections, -detected.rightwards)
         else:
-            found = bearings(detections)
+            found = directions(detections)
             alike = [each for each in found if known and each.rightwards @ rightwards > 0.75]
-            yield from (flat_layout(detections, bearing) for bearing in alike or found[:2])
+            yield from (detect_columns(detections, direction) for direction in alike or found[:2])
 
     def _pooled(self, told: list[Story]) -> list[Story]:
         self._pool.append({story.end: story.cost - told[0].cost for story in told})
@@ -191,18 +195,18 @@ class ColumnsTracker:
         self, detections: Detections, fitter: ColumnFit, numbers: tuple[int, ...]
     ) -> Reading:
         position = self._history.positions[-1]
-        self._layout = layout = fitter.layout_for(position)
-        self._spots = spots_after(self._spots, [lane.x for lane in layout.lanes], numbers)
-        if layout.stacked:
-            stacks = Stacks.seen(detections, layout, numbers, position)
+        self._layout = detected = fitter.layout_for(position)
+        self._spots = spots_after(self._spots, [lane.x for lane in detected.columns], numbers)
+        if detected.stacked:
+            stacks = Stacks.seen(detections, detected, numbers, position)
             self._held = stacks and stacks.without_looks_of(fitter.unconfirmed(position))
         else:
             flats = Flats.placed(detections, fitter, numbers, position)
             self._held = flats and flats.with_looks(detections.pyramid)
-        lanes = zip(layout.lanes, numbers, strict=True)
+        lanes = zip(detected.columns, numbers, strict=True)
         slots = [slot for lane, k in lanes for slot in lane.slots[: len(position.columns[k])]]
         self.patches = np.array([slot.patches for slot in slots]).reshape(-1, 2, 3)
-        outlines = column_outlines(detections, layout, numbers, position)
+        outlines = column_outlines(detections, detected, numbers, position)
         return Reading(position, problems(position, self._rules), outlines=outlines)
 
     def _start(self, detections: Detections, last: bool) -> Sighting:
@@ -210,17 +214,17 @@ class ColumnsTracker:
         seen = read_afresh(detections, self._game, self._rules, self._side, margin)
         if seen is None and last and (sighting := self._start_as_dealt(detections)):
             return sighting
-        if seen is None or (seen.layout.stacked and not all(seen.position().columns)):
+        if seen is None or (seen.detected.stacked and not all(seen.position().columns)):
             return Sighting(waiting_for_deal(), settled=last)
         position, questions = first_position(seen)
-        fitter = ColumnFit(seen.layout, self._game, ())
+        fitter = ColumnFit(seen.detected, self._game, ())
         return self._started(detections, position, fitter, seen.numberings[0], questions)
 
     def _start_as_dealt(self, detections: Detections) -> Sighting | None:
         """In a low view the far backs cannot be counted, but a fresh deal gives their number."""
         opening = solitaire.opening(self._game)
         for told, fitter in self._tellings(detections, [opening]):
-            for story in told[:3] if len(fitter.layout.lanes) == len(opening.columns) else ():
+            for story in told[:3] if len(fitter.detected.columns) == len(opening.columns) else ():
                 fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.moves
                 if fits and not problems(story.end, self._rules):
                     return self._started(detections, story.end, fitter, story.fit.numbers, [])
@@ -243,7 +247,7 @@ class ColumnsTracker:
         if not (names := misread(story, fitter)):
             return None
         history = self._history.with_names(names)
-        fitter = ColumnFit(fitter.layout, self._game, solitaire.unseen(history[-1]), self._spots)
+        fitter = ColumnFit(fitter.detected, self._game, solitaire.unseen(history[-1]), self._spots)
         story = stories(history, fitter, self._rules)[0]
         fits = max(story.fit.misfits) < _TOUCHED_MISFIT and not story.objection
         if not fits or problems(story.end, self._rules):
@@ -282,7 +286,7 @@ class ColumnsTracker:
         if self._layout is None or self._layout.stacked:
             return None
         seen = read_afresh(detections, self._game, self._rules, self._side, CLEAR)
-        if seen is None or seen.layout.rightwards @ self._layout.rightwards < 0.75:
+        if seen is None or seen.detected.rightwards @ self._layout.rightwards < 0.75:
             return None
         event = catching_up(self._history.positions, position := seen.position())
         if event.kind == "illegal":
@@ -290,5 +294,5 @@ class ColumnsTracker:
         steps = (position,) * (position != self.position)
         if not self._history.return_to(position):
             self._history.positions.append(position)
-        fitter = ColumnFit(seen.layout, self._game, ())
+        fitter = ColumnFit(seen.detected, self._game, ())
         return Sighting(event, self._reading(detections, fitter, seen.numberings[0]), steps)

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from companion.following.column_fit import ColumnFit, Fit, Piles
-from companion.reading.lanes import Layout
+from companion.reading.columns.evidence import DetectedColumns
 from companion.rules import Columns, solitaire
 
 _CLEAR = 1.5
@@ -15,8 +15,8 @@ class FlatFit(ColumnFit):
     It is not `anchored` if most tiles look touched: a bump may have put each in another's place.
     """
 
-    def __init__(self, layout: Layout, position: Columns, anchored: bool) -> None:
-        super().__init__(layout, position.game, solitaire.unseen(position))
+    def __init__(self, detected: DetectedColumns, position: Columns, anchored: bool) -> None:
+        super().__init__(detected, position.game, solitaire.unseen(position))
         self._anchored = anchored
 
     def _misfit(self, lane: int, column: tuple[str, ...]) -> tuple[float, int]:
@@ -32,5 +32,5 @@ class FlatFit(ColumnFit):
     @cached_property
     def vagueness(self) -> float:
         """What has been moved off its place reads as nothing in particular, and so fits all."""
-        slots = (slot for lane in self.layout.lanes for slot in lane.slots)
+        slots = (slot for lane in self.detected.columns for slot in lane.slots)
         return sum(slot.least for slot in slots if slot.least < slot.back)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from companion.following.marks import still_shows
-from companion.reading.lanes import Slot
+from companion.reading.columns.evidence import Slot
 from companion.rules import FACE_DOWN, UNKNOWN, tile_of
 from companion.vision.affine import Array
 from companion.vision.detections import Detections

@@ -10,8 +10,8 @@ from companion.following.column_fit import ColumnFit
 from companion.following.flat_fit import FlatFit
 from companion.following.flat_memory import Place
 from companion.following.marks import grey, marks_at
-from companion.reading.flat_layout import ASKEW, arms
-from companion.reading.lanes import Lane, Layout, Slot
+from companion.reading.columns.evidence import DetectedColumn, DetectedColumns, Slot
+from companion.reading.columns.finding import ASKEW, arms
 from companion.rules import FACE_DOWN, Columns
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -40,7 +40,7 @@ class Flats:
     """For each column, the places of its tiles and the next free one."""
 
     places: list[list[Place]]
-    layout: Layout
+    detected: DetectedColumns
     plane: Plane
     step: float
     picture: Array
@@ -50,16 +50,16 @@ class Flats:
         cls, detections: Detections, fitter: ColumnFit, numbers: Sequence[int], position: Columns
     ) -> "Flats | None":
         """What the fitter's lanes leave out, as far tiles often are, is put in line with them."""
-        layout = fitter.layout
-        if (plane := layout.plane) is None or len(numbers) < _LEAST_LANES:
+        detected = fitter.detected
+        if (plane := detected.plane) is None or len(numbers) < _LEAST_LANES:
             return None
         middles = [
             plane.points_of(np.array([slot.patches[:, :, 2] for slot in lane.slots])).mean(1)
-            for lane in layout.lanes
+            for lane in detected.columns
         ]
         steps = np.concatenate([np.diff(lane[:, 1]) for lane in middles])
-        step = float(np.median(steps)) if len(steps) else 2.05 / layout.width
-        held = cls([], layout, plane, step, grey(detections.pyramid))
+        step = float(np.median(steps)) if len(steps) else 2.05 / detected.width
+        held = cls([], detected, plane, step, grey(detections.pyramid))
         shown = {k: fitter.patches_of(lane, position.columns[k]) for lane, k in enumerate(numbers)}
         bases = [held._reckoned(known, 0) for known in shown.values()]
         for k, column in enumerate(position.columns):
@@ -114,13 +114,13 @@ class Flats:
 
     def _layout(
         self, detections: Detections, position: Columns, recalled: list[list[Slot | None]]
-    ) -> Layout:
+    ) -> DetectedColumns:
         halves = detections.halves[detections.half_chances > 0.5]
         _, quarters, askew = self.plane.align(halves.patches)
         halves = halves.turned(quarters)[askew < ASKEW]
         columns = zip(self.places, position.columns, recalled, strict=True)
         lanes = tuple(self._lane(detections, halves, *column) for column in columns)
-        return replace(self.layout, lanes=lanes, plane=self.plane)
+        return replace(self.detected, columns=lanes, plane=self.plane)
 
     def _middle(self, patches: Array) -> Array:
         return np.asarray(self.plane.points_of(patches[:, :, 2]).mean(0))
@@ -131,7 +131,7 @@ class Flats:
         return np.asarray(self._middle(known[near]) + np.array([0, (depth - near) * self.step]))
 
     def _patches(self, middle: Array) -> Array:
-        return self.plane.patches_at(middle + arms(self.layout.width > 1))
+        return self.plane.patches_at(middle + arms(self.detected.width > 1))
 
     def _lane(
         self,
@@ -140,7 +140,7 @@ class Flats:
         places: list[Place],
         column: tuple[str, ...],
         recalled: list[Slot | None],
-    ) -> Lane:
+    ) -> DetectedColumn:
         backs, recalled = column.count(FACE_DOWN), list(recalled)
         if 0 < backs < len(recalled) and recalled[backs] is None:
             recalled[backs - 1] = None  # turned up, the 0-0 may look just as its back did
@@ -156,11 +156,11 @@ class Flats:
                 slots.append(places[n].reread(entry, slot))
             if n >= len(column) and slots[-1].empty <= slots[-1].least:
                 break
-        return Lane(float(self._middle(slots[0].patches)[0]), tuple(slots))
+        return DetectedColumn(float(self._middle(slots[0].patches)[0]), tuple(slots))
 
     def _read(self, detections: Detections, halves: Cells, middle: Array) -> Slot:
         """The tile at about this place: by the halves that were found there, else by asking."""
-        wanted = middle + arms(self.layout.width > 1)
+        wanted = middle + arms(self.detected.width > 1)
         ways = self.plane.points_of(halves.centres) - wanted[:, None]
         away = np.abs(ways).max(-1)
         found = {

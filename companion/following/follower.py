@@ -8,7 +8,7 @@ from companion.following.sightings import Event, Sighting
 from companion.following.squares import SquareTracker
 from companion.following.tracker import Tracker, hand_in_view
 from companion.reading import retake
-from companion.reading.columns import suited_to_columns
+from companion.reading.columns.reader import suited_to_columns
 from companion.reading.known_sets import KnownSet
 from companion.reading.results import Reading
 from companion.rules import CompanionError, Position, Rules, problems, say

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import islice, permutations
 
 from companion.following.sightings import Event
-from companion.reading.square_search import Guess
-from companion.reading.squares import corner_of
+from companion.reading.square.reader import corner_of
+from companion.reading.square.search import Guess
 from companion.rules import (
     Cell,
     Drawn,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.reading.square_evidence import ALONE, ON_BLANK, evidence_of
-from companion.reading.square_finding import drawn_as
+from companion.reading.square.evidence import ALONE, ON_BLANK, evidence_of
+from companion.reading.square.finding import drawn_as
 from companion.rules import Drawn, Tile, low_first
 from companion.vision import affine
 from companion.vision.affine import Array

@@ -9,7 +9,7 @@ import numpy as np
 from companion.following.bumps import bump_between
 from companion.following.marks import grey
 from companion.following.square_memory import SquareMemory
-from companion.reading.square_evidence import (
+from companion.reading.square.evidence import (
     ALONE,
     DIE_SIDE,
     ON_BLANK,
@@ -17,7 +17,7 @@ from companion.reading.square_evidence import (
     evidence_of,
     square_evidence,
 )
-from companion.reading.square_finding import promising_lattices
+from companion.reading.square.finding import promising_lattices
 from companion.rules import Cell
 from companion.vision import affine, classes
 from companion.vision.affine import Array

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from companion.reading.square_evidence import (
+from companion.reading.square.evidence import (
     ALONE,
     EMPTY,
     ON_BLANK,
@@ -15,7 +15,7 @@ from companion.reading.square_evidence import (
     Evidence,
     pips_of,
 )
-from companion.reading.square_search import Guess
+from companion.reading.square.search import Guess
 from companion.rules import Cell, Drawn, Placement, Square
 from companion.rules.tilings import possible_squares
 from companion.vision import classes

@@ -6,8 +6,8 @@ import numpy as np
 
 from companion.following.square_grid import Grid, flat_halves, read_grid
 from companion.following.square_memory import SquareMemory
-from companion.reading.square_evidence import ALONE, DIE_SIDE, value_of
-from companion.reading.square_finding import (
+from companion.reading.square.evidence import ALONE, DIE_SIDE, value_of
+from companion.reading.square.finding import (
     SeenSquare,
     cells_around,
     covered_halves,

@@ -10,9 +10,9 @@ from companion.following.square_changes import Change, change_between
 from companion.following.square_drawn import Waiting
 from companion.following.square_memory import SquareMemory
 from companion.reading.results import Choice, Question
-from companion.reading.square_evidence import ALONE, Evidence
-from companion.reading.square_search import Guess, guesses
-from companion.reading.squares import corner_of
+from companion.reading.square.evidence import ALONE, Evidence
+from companion.reading.square.reader import corner_of
+from companion.reading.square.search import Guess, guesses
 from companion.rules import Cell, Placement, Rules, Square, say
 from companion.rules.messages import joined
 

@@ -20,16 +20,16 @@ from companion.following.square_opening import (
 )
 from companion.following.square_stories import Story, loses_die, margin, question_about, stories
 from companion.following.tracker import CLEAR, ENOUGH, hand_in_view, started, unchanged, unclear
-from companion.reading.columns import RIGHTWARDS
+from companion.reading.columns.reader import RIGHTWARDS
 from companion.reading.results import Question, Reading
-from companion.reading.square_evidence import ALONE, EMPTY, Evidence
-from companion.reading.square_finding import (
+from companion.reading.square.evidence import ALONE, EMPTY, Evidence
+from companion.reading.square.finding import (
     SeenSquare,
     lone_dice,
     tiles_beside,
 )
-from companion.reading.square_search import Guess
-from companion.reading.squares import corner_of, die_question, square_outlines, used_up
+from companion.reading.square.reader import corner_of, die_question, square_outlines, used_up
+from companion.reading.square.search import Guess
 from companion.rules import (
     Cell,
     Drawn,

@@ -6,8 +6,8 @@ import numpy as np
 
 from companion.following.column_fit import ColumnFit, Fit, Piles, is_towered_over
 from companion.following.stack_memory import Top
-from companion.reading.lanes import Lane, Layout, Slot
-from companion.reading.stack_layout import possible_tops, top_slot
+from companion.reading.columns.evidence import DetectedColumn, DetectedColumns, Slot
+from companion.reading.stacks.finding import possible_tops, top_slot
 from companion.rules import UNKNOWN, Columns, Tile, tile_of
 from companion.vision import affine
 from companion.vision.affine import Array
@@ -118,20 +118,20 @@ def stack_views(detections: Detections, tops: list[Top], untouched: list[bool]) 
 
 class StackFit(ColumnFit):
     def __init__(
-        self, views: list[StackView], like: Layout, game: str, unseen: tuple[Tile, ...]
+        self, views: list[StackView], like: DetectedColumns, game: str, unseen: tuple[Tile, ...]
     ) -> None:
-        lanes = (Lane(k * like.width, (view.slot,)) for k, view in enumerate(views))
-        super().__init__(replace(like, lanes=tuple(lanes)), game, unseen)
+        lanes = (DetectedColumn(k * like.width, (view.slot,)) for k, view in enumerate(views))
+        super().__init__(replace(like, columns=tuple(lanes)), game, unseen)
         self.views = views
 
-    def layout_for(self, position: Columns) -> Layout:
+    def layout_for(self, position: Columns) -> DetectedColumns:
         lanes = (
             replace(lane, slots=(replace(lane.slots[0], patches=view.patches_for(column)),))
             for lane, view, column in zip(
-                self.layout.lanes, self.views, position.columns, strict=True
+                self.detected.columns, self.views, position.columns, strict=True
             )
         )
-        return replace(self.layout, lanes=tuple(lanes))
+        return replace(self.detected, columns=tuple(lanes))
 
     def settles(self, before: Columns, after: Columns, fit: Fit) -> bool:
         return any(view.untouched and view.top.column for view in self.views)
@@ -147,7 +147,7 @@ class StackFit(ColumnFit):
     def _turned_up(self, lane: int, slot: int) -> list[tuple[float, str]]:
         """A tile that cannot be made out stays unknown until it can."""
         found = super()._turned_up(lane, slot)
-        if min(found[0][0], self.layout.lanes[lane].slots[slot].back) > _GUESSWORK:
+        if min(found[0][0], self.detected.columns[lane].slots[slot].back) > _GUESSWORK:
             return [(found[0][0], UNKNOWN)]
         return found
 

@@ -8,7 +8,7 @@ import numpy as np
 from companion.following.marks import grey
 from companion.following.stack_fit import StackFit, stack_views
 from companion.following.stack_memory import Top, after_bump
-from companion.reading.lanes import Layout
+from companion.reading.columns.evidence import DetectedColumns
 from companion.rules import Columns, solitaire
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -27,25 +27,29 @@ def _between(feet: dict[int, Top], number: int) -> Top:
 @dataclass(frozen=True)
 class Stacks:
     tops: list[Top]
-    layout: Layout
+    detected: DetectedColumns
     picture: Array
 
     @classmethod
     def seen(
-        cls, detections: Detections, layout: Layout, numbers: Sequence[int], position: Columns
+        cls,
+        detections: Detections,
+        detected: DetectedColumns,
+        numbers: Sequence[int],
+        position: Columns,
     ) -> "Stacks | None":
         if len(numbers) < 2:
             return None
         tops = {
             k: Top.seen(position.columns[k], lane.slots[0].patches, detections.pyramid)
-            for k, lane in zip(numbers, layout.lanes, strict=True)
+            for k, lane in zip(numbers, detected.columns, strict=True)
         }
         feet = {k: top.expected(()) for k, top in tops.items()}
         every = [
             tops.get(k) or _between(feet, k).expected(column)
             for k, column in enumerate(position.columns)
         ]
-        return cls(every, layout, grey(detections.pyramid))
+        return cls(every, detected, grey(detections.pyramid))
 
     def without_looks_of(self, numbers: set[int]) -> "Stacks":
         """Or a tile that is in the player's hand would be remembered as the bare table."""
@@ -69,4 +73,4 @@ class Stacks:
             still and top.marks is not None for still, top in zip(untouched, tops, strict=True)
         ]
         views = stack_views(detections, tops, untouched)
-        return StackFit(views, self.layout, position.game, solitaire.unseen(position))
+        return StackFit(views, self.detected, position.game, solitaire.unseen(position))

@@ -3,12 +3,12 @@
 import numpy as np
 
 from companion.reading import retake
-from companion.reading.columns import find_columns, read_columns, suited_to_columns
+from companion.reading.columns.reader import find_columns, read_columns, suited_to_columns
 from companion.reading.results import Reading
-from companion.reading.square_evidence import ALONE
-from companion.reading.square_finding import SeenSquare, find_squares
-from companion.reading.squares import read_square
-from companion.reading.stack_layout import looks_stacked
+from companion.reading.square.evidence import ALONE
+from companion.reading.square.finding import SeenSquare, find_squares
+from companion.reading.square.reader import read_square
+from companion.reading.stacks.finding import looks_stacked
 from companion.rules import SOLITAIRES, CompanionError, Rules, problems, say
 from companion.rules.tilings import fits_square
 from companion.vision.detections import Detections
@@ -32,7 +32,7 @@ def _is_domingo(detections: Detections, squares: list[SeenSquare]) -> bool:
 
 def _refuse_a_solitaire(detections: Detections) -> None:
     seen = find_columns(detections, SOLITAIRES)
-    if seen and not seen[0].layout.stacked and not problems(seen[0].position()):
+    if seen and not seen[0].detected.stacked and not problems(seen[0].position()):
         message = say(
             "This looks like a solitaire, not a Domingo square. Choose that game instead."
         )

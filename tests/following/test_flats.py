@@ -10,7 +10,7 @@ from companion.following.column_fit import ColumnFit
 from companion.following.column_stories import stories
 from companion.following.flats import Flats
 from companion.following.marks import grey
-from companion.reading.columns import find_columns
+from companion.reading.columns.reader import find_columns
 from companion.vision.detections import Detections
 from companion.vision.nets import READER
 from companion.vision.photo import Photo
@@ -33,11 +33,11 @@ def bumped(picture):
     return cv2.warpPerspective(picture, TURN, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
 
 
-def placed(take, lanes=slice(None)):
+def placed(take, columns=slice(None)):
     detections = detections_of(take.picture)
-    layout = find_columns(detections, ["patience"])[0].layout
-    fitter = ColumnFit(replace(layout, lanes=layout.lanes[lanes]), "patience", ())
-    return Flats.placed(detections, fitter, range(7)[lanes], take.position)
+    detected = find_columns(detections, ["patience"])[0].detected
+    fitter = ColumnFit(replace(detected, columns=detected.columns[columns]), "patience", ())
+    return Flats.placed(detections, fitter, range(7)[columns], take.position)
 
 
 @pytest.mark.parametrize("camera", [np.copy, bumped])
@@ -53,7 +53,9 @@ def test_the_held_places_alone_settle_a_move(takes, camera):
 def test_a_column_that_was_not_found_is_read_in_line_with_the_others(takes):
     flats = placed(takes[0], slice(1, None))
     first = (
-        flats.fitter(detections_of(takes[0].picture), takes[0].position).layout.lanes[0].slots[0]
+        flats.fitter(detections_of(takes[0].picture), takes[0].position)
+        .detected.columns[0]
+        .slots[0]
     )
     assert first.cost(takes[0].position.columns[0][0], either_way=False) < 0.5
 

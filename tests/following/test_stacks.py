@@ -8,8 +8,8 @@ import pytest
 from companion.following import Follower, stack_fit
 from companion.following.stack_fit import StackView
 from companion.following.stack_memory import Top
-from companion.reading.lanes import Slot
-from companion.reading.stack_layout import stack_layout, top_slot
+from companion.reading.columns.evidence import Slot
+from companion.reading.stacks.finding import detect_stacks, top_slot
 from companion.rules import solitaire, tile_of
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
@@ -40,7 +40,7 @@ def test_only_the_stacks_of_a_move_look_touched_whatever_the_light(tilt):
     detections = Detections(Photo.from_array(picture(DEAL.position, camera(tilt))))
     tops = [
         Top.seen((), lane.slots[0].patches, detections.pyramid)
-        for lane in stack_layout(detections).lanes
+        for lane in detect_stacks(detections).columns
     ]
     dimmer = cv2.convertScaleAbs(picture(AFTER, camera(tilt)), alpha=0.75)
     later = Pyramid(Photo.from_array(add_noise(np.random.default_rng(0), dimmer, 2)))

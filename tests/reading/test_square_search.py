@@ -1,8 +1,8 @@
 import numpy as np
 
 from companion.reading.doubts import contested
-from companion.reading.square_evidence import ALONE, STATES, Evidence
-from companion.reading.square_search import guesses
+from companion.reading.square.evidence import ALONE, STATES, Evidence
+from companion.reading.square.search import guesses
 
 RIGHT, DOWN, LEFT, UP = range(4)
 

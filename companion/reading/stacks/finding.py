@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.reading.lanes import Lane, Layout, Slot
+from companion.reading.columns.evidence import DetectedColumn, DetectedColumns, Slot
 from companion.rules.positions import COLUMNS
 from companion.vision import affine, classes
 from companion.vision.affine import Array
@@ -78,12 +78,12 @@ def _without_sides(tiles: list[SeenTile]) -> list[SeenTile]:
     ]
 
 
-def stack_layout(detections: Detections, rightwards: Array | None = None) -> Layout:
+def detect_stacks(detections: Detections, rightwards: Array | None = None) -> DetectedColumns:
     """`rightwards` is roughly the row's direction. Without it, the player is at the bottom."""
     tiles = [tile for tile in possible_tops(detections) if tile.chance > _LEAST_CHANCE]
     tiles.sort(key=lambda tile: 0.02 * tile.back_chance - tile.chance)
     if not (tiles := _without_sides(tiles)[: COLUMNS + 3]):
-        return Layout((), 1, np.array([1.0, 0]), stacked=True)
+        return DetectedColumns((), 1, np.array([1.0, 0]), stacked=True)
     way, middle = (
         _row_direction(tiles[:COLUMNS], rightwards),
         np.array(detections.pyramid.base.shape[1::-1]) / 2,
@@ -99,10 +99,12 @@ def stack_layout(detections: Detections, rightwards: Array | None = None) -> Lay
         slot = Slot.of(tile.halves, detections.found.hand_at(tile.halves.centres))
         if tile.chance == _HALF_SEEN:
             slot = replace(slot, empty=max(slot.empty, slot.faces.min() + 2))
-        lanes.append(Lane(float((tile.centre - middle) @ way * per_pixel), (slot,), tile.level + 1))
-    width, kept = 2 if np.mean(lengthwise) > 0.5 else 1, list[Lane]()
+        lanes.append(
+            DetectedColumn(float((tile.centre - middle) @ way * per_pixel), (slot,), tile.level + 1)
+        )
+    width, kept = 2 if np.mean(lengthwise) > 0.5 else 1, list[DetectedColumn]()
     # A stack's side can pass for a blank tile or a back, in the same place as its top.
     for lane in sorted(lanes, key=lambda lane: _plainness(lane.slots[0])):
         if len(kept) < COLUMNS and all(abs(lane.x - other.x) > 0.6 * width for other in kept):
             kept.append(lane)
-    return Layout(tuple(sorted(kept, key=lambda lane: lane.x)), width, way, stacked=True)
+    return DetectedColumns(tuple(sorted(kept, key=lambda lane: lane.x)), width, way, stacked=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.reading.lanes import Lane, Layout, Slot
+from companion.reading.columns.evidence import DetectedColumn, DetectedColumns, Slot
 from companion.rules import ALL_TILES
 from companion.rules.positions import COLUMNS
 from companion.vision import classes
@@ -15,14 +15,14 @@ from companion.vision.reader import Cells
 
 ASKEW = 0.35
 """A half that is further out of line than this belongs to no column."""
-_SAME_LANE, _SAME_HALF = 0.48, 0.25
+_SAME_COLUMN, _SAME_HALF = 0.48, 0.25
 _GRID = 0.08
 _LONGEST_GAP = 5.5
 _LEAST_HALVES, _MOST_OF_A_SET = 4, 44
 
 
 @dataclass(frozen=True)
-class Bearing:
+class Direction:
     """One of the four ways that the columns may run: along the plane's y, from its low end."""
 
     plane: Plane
@@ -56,7 +56,7 @@ def _grouped(middles: Array, usable: Array) -> list[list[int]]:
         near = [
             (abs(x - at), n)
             for n, at in enumerate(xs)
-            if abs(x - at) < _SAME_LANE and y - middles[groups[n][-1], 1] < _LONGEST_GAP
+            if abs(x - at) < _SAME_COLUMN and y - middles[groups[n][-1], 1] < _LONGEST_GAP
         ]
         if usable[k] and near:
             n = min(near)[1]
@@ -79,7 +79,7 @@ def _distinct(groups: list[list[int]], middles: Array, width: int) -> list[list[
     return kept
 
 
-def _bearing(plane: Plane, halves: Cells) -> Bearing:
+def _direction(plane: Plane, halves: Cells) -> Direction:
     places, quarters, askew = plane.align(halves.patches)
     halves, places = halves.turned(quarters)[askew < ASKEW], places[askew < ASKEW]
     chances = np.exp(halves.partners)
@@ -88,7 +88,7 @@ def _bearing(plane: Plane, halves: Cells) -> Bearing:
     # Sideways, a half's column is known only once its partner's side is.
     groups = _grouped(middles, (np.abs(middles - places)[:, 0] > 0.3) | (not sideways))
     if not (groups := _distinct(groups, middles, 1 + sideways)):
-        return Bearing(plane, halves, places, sideways, [], np.inf)
+        return Direction(plane, halves, places, sideways, [], np.inf)
     starts = np.array([middles[group, 1].min() for group in groups])
     sizes = np.array([len(group) for group in groups])
     base = starts[(np.minimum(np.abs(starts - starts[:, None]), 1) @ np.sqrt(sizes)).argmin()]
@@ -103,12 +103,12 @@ def _bearing(plane: Plane, halves: Cells) -> Bearing:
     cost = 2 * late[kept].sum() + misplaced + 4 * (faces[kept] == 0).sum()
     cost += 2 * (len(halves) - sizes[kept].sum())
     chosen = sorted((groups[n] for n in kept), key=lambda group: middles[group[:4], 0].mean())
-    return Bearing(
+    return Direction(
         plane.moved(origin=(0, base)), halves, places - (0, base), sideways, chosen, cost
     )
 
 
-def bearings(detections: Detections) -> list[Bearing]:
+def directions(detections: Detections) -> list[Direction]:
     """The likeliest first. Where nothing tells, the player is at the picture's bottom."""
     # A checked cloth is full of faint backs. Where most of a set is clear, those are not needed.
     least = 0.95 if (detections.half_chances > 0.99).sum() > _MOST_OF_A_SET else 0.5
@@ -119,7 +119,7 @@ def bearings(detections: Detections) -> list[Bearing]:
     plane = Plane.under(
         halves.patches[clear] if clear.sum() >= 3 * _LEAST_HALVES else halves.patches
     )
-    found = (_bearing(plane.moved(quarters), halves) for quarters in range(4))
+    found = (_direction(plane.moved(quarters), halves) for quarters in range(4))
     return sorted((each for each in found if each.groups), key=lambda each: each.cost)
 
 
@@ -128,34 +128,34 @@ def arms(sideways: bool) -> Array:
     return np.array([(-0.5, 0), (0.5, 0)] if sideways else [(0, -0.5), (0, 0.5)])
 
 
-def _least_step(bearing: Bearing) -> float:
-    return 1.02 if bearing.sideways else 2.02
+def _least_step(direction: Direction) -> float:
+    return 1.02 if direction.sideways else 2.02
 
 
-def _step(bearing: Bearing, middles: Array) -> float:
+def _step(direction: Direction, middles: Array) -> float:
     """From one tile of a column to the next: the rhythm that the tiles' middles keep best."""
-    steps = _least_step(bearing) + np.arange(-0.2, 0.6, 0.0125) * (2 - bearing.sideways)
-    steps = steps[steps < _least_step(bearing) + 0.7]
+    steps = _least_step(direction) + np.arange(-0.2, 0.6, 0.0125) * (2 - direction.sideways)
+    steps = steps[steps < _least_step(direction) + 0.7]
     apart = np.concatenate(
-        [np.subtract.outer(*[middles[g, 1]] * 2).ravel() for g in bearing.groups]
+        [np.subtract.outer(*[middles[g, 1]] * 2).ravel() for g in direction.groups]
     )
-    apart = apart[(apart > 0.5) & (apart < 4.5 * _least_step(bearing))]
-    usual = np.abs(steps - _least_step(bearing))
+    apart = apart[(apart > 0.5) & (apart < 4.5 * _least_step(direction))]
+    usual = np.abs(steps - _least_step(direction))
     return float(steps[(np.cos(2 * np.pi * apart / steps[:, None]).sum(1) - 3 * usual).argmax()])
 
 
-def _rhythm(bearing: Bearing, group: list[int], step: float) -> Array:
+def _rhythm(direction: Direction, group: list[int], step: float) -> Array:
     """The middles of a column's tiles, by the path that its halves support best.
 
     Where plain backs touch, their halves are found roughly or not at all; the base line, the
     even step and the face-up tiles then fix how many there are.
     """
-    halves, ys = bearing.halves[group], bearing.places[group, 1]
+    halves, ys = direction.halves[group], direction.places[group, 1]
     grid = np.arange(min(-0.6, ys.min() - 0.6), ys.max() + 0.8, _GRID)
     weights = 1 - 0.6 * halves.chance_of(classes.BACK)
     support = np.zeros(len(grid))
     for arm, side in zip(
-        arms(bearing.sideways), (0, 2) if bearing.sideways else (1, 3), strict=True
+        arms(direction.sideways), (0, 2) if direction.sideways else (1, 3), strict=True
     ):
         near = np.exp(-(((grid[:, None] + arm[1] - ys) / 0.25) ** 2))
         support += (near * weights * (0.15 + np.exp(halves.partners[:, side]))).max(1)
@@ -172,33 +172,35 @@ def _rhythm(bearing: Bearing, group: list[int], step: float) -> Array:
     return grid[path[::-1]]
 
 
-def _march(bearing: Bearing, group: list[int], middles: Array, step: float) -> tuple[Array, Array]:
+def _march(
+    direction: Direction, group: list[int], middles: Array, step: float
+) -> tuple[Array, Array]:
     """Each half's place down a column, and the number of the half that was found there, or -1."""
-    ys = _rhythm(bearing, group, step)
+    ys = _rhythm(direction, group, step)
     before = ys[0] - step * np.arange(max(0, round(ys[0] / step)), 0, -1)
     ys = np.concatenate([before, ys, [ys[-1] + step]])
     nearness = np.exp(-np.abs(ys[:, None] - middles[group, 1]).clip(0, 40) / 1.5)
     xs = nearness @ middles[group, 0] / nearness.sum(1)
-    places = (np.stack([xs, ys], -1)[:, None] + arms(bearing.sideways)).reshape(-1, 2)
-    away = np.abs(places[:, None] - bearing.places).max(-1)
+    places = (np.stack([xs, ys], -1)[:, None] + arms(direction.sideways)).reshape(-1, 2)
+    away = np.abs(places[:, None] - direction.places).max(-1)
     return places, np.where(away.min(1) < _SAME_HALF, away.argmin(1), -1)
 
 
-def flat_layout(detections: Detections, bearing: Bearing) -> Layout:
+def detect_columns(detections: Detections, direction: Direction) -> DetectedColumns:
     """Ask about every place from the bases to one past each last tile."""
-    middles = _middles(bearing.halves, bearing.places, bearing.sideways)
-    if (step := _step(bearing, middles)) < _least_step(bearing):
+    middles = _middles(direction.halves, direction.places, direction.sideways)
+    if (step := _step(direction, middles)) < _least_step(direction):
         # Tiles cannot overlap, so the slant was underrated and the plane's lengths are too short.
-        stretch, step = np.array([1, _least_step(bearing) / step]), _least_step(bearing)
-        plane = Plane(bearing.plane.matrix / np.append(stretch, 1))
-        bearing = replace(bearing, plane=plane, places=bearing.places * stretch)
-        middles = _middles(bearing.halves, bearing.places, bearing.sideways)
-    marches = [_march(bearing, group, middles, step) for group in bearing.groups]
+        stretch, step = np.array([1, _least_step(direction) / step]), _least_step(direction)
+        plane = Plane(direction.plane.matrix / np.append(stretch, 1))
+        direction = replace(direction, plane=plane, places=direction.places * stretch)
+        middles = _middles(direction.halves, direction.places, direction.sideways)
+    marches = [_march(direction, group, middles, step) for group in direction.groups]
     places = np.concatenate([places for places, _ in marches])
     found = np.concatenate([numbers for _, numbers in marches])
-    asked = detections.reader.cells(bearing.plane.patches_at(places[found < 0]))
-    found[found < 0] = len(bearing.halves) + np.arange(len(asked))
-    cells = (bearing.halves + asked)[found]
+    asked = detections.reader.cells(direction.plane.patches_at(places[found < 0]))
+    found[found < 0] = len(direction.halves) + np.arange(len(asked))
+    cells = (direction.halves + asked)[found]
     hand = detections.found.hand_at(cells.centres)
     slots = (Slot.of(cells[k : k + 2], hand[k : k + 2]) for k in range(0, len(cells), 2))
     lanes = []
@@ -207,6 +209,6 @@ def flat_layout(detections: Detections, bearing: Bearing) -> Layout:
         while own and own[0].empty <= own[0].least:
             own.pop(0)
         if own:
-            lanes.append(Lane(float(np.mean(lane_places[:2], 0)[0]), tuple(own)))
-    width = 2 if bearing.sideways else 1
-    return Layout(tuple(lanes), width, bearing.rightwards, plane=bearing.plane)
+            lanes.append(DetectedColumn(float(np.mean(lane_places[:2], 0)[0]), tuple(own)))
+    width = 2 if direction.sideways else 1
+    return DetectedColumns(tuple(lanes), width, direction.rightwards, plane=direction.plane)

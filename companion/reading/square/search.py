@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.reading.square_evidence import ALONE, EMPTY, Evidence, pips_of, value_of
+from companion.reading.square.evidence import ALONE, EMPTY, Evidence, pips_of, value_of
 from companion.rules import Cell, Laid, Placement, Tile, low_first
 from companion.rules.positions import SIDE
 from companion.rules.tiles import neighbours

@@ -9,9 +9,9 @@ import numpy as np
 from companion.reading import retake
 from companion.reading.doubts import THRESHOLDS, contested
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
-from companion.reading.square_evidence import ALONE, EMPTY, ON_BLANK, Evidence, value_of
-from companion.reading.square_finding import SeenSquare, drawn_as, tiles_beside
-from companion.reading.square_search import TILE_TWICE
+from companion.reading.square.evidence import ALONE, EMPTY, ON_BLANK, Evidence, value_of
+from companion.reading.square.finding import SeenSquare, drawn_as, tiles_beside
+from companion.reading.square.search import TILE_TWICE
 from companion.rules import (
     Cell,
     Laid,

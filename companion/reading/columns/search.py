@@ -1,11 +1,11 @@
-"""The likeliest tiles in a layout's lanes. As in the square, a broken rule only has a cost."""
+"""The likeliest tiles in a detected's lanes. As in the square, a broken rule only has a cost."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from companion.reading.lanes import Layout, Slot
+from companion.reading.columns.evidence import DetectedColumns, Slot
 from companion.rules import ALL_TILES, FACE_DOWN, Tile, low_first, tile_name, tile_of
 from companion.rules.solitaire import goes_onto
 
@@ -16,7 +16,7 @@ _WINDOW, _BEAM, _MOST_TILES = 14.0, 80, 8
 @dataclass(frozen=True)
 class ColumnsGuess:
     cost: float
-    lanes: tuple[tuple[str, ...], ...]
+    columns: tuple[tuple[str, ...], ...]
 
 
 def entries_for(slot: Slot) -> list[tuple[float, str]]:
@@ -30,8 +30,8 @@ def _against_rules(game: str, lane: tuple[str, ...], entry: str, used: frozenset
     tile, below = tile_of(entry), tile_of(lane[-1]) if lane else None
     if tile is None:
         return STRAY_BACK * (below is not None)
-    misfit = below is not None and not goes_onto(game, tile, below)
-    return TILE_TWICE * (low_first(tile) in used) + NO_FIT * misfit
+    no_fit = below is not None and not goes_onto(game, tile, below)
+    return TILE_TWICE * (low_first(tile) in used) + NO_FIT * no_fit
 
 
 _Path = tuple[float, tuple[tuple[str, ...], ...], frozenset[Tile]]
@@ -64,14 +64,14 @@ def _through(slots: tuple[Slot, ...], paths: list[_Path], game: str) -> Iterator
         paths = _pruned(grown)
 
 
-def column_guesses(layout: Layout, game: str) -> list[ColumnsGuess]:
+def column_guesses(detected: DetectedColumns, game: str) -> list[ColumnsGuess]:
     """The best first."""
     paths: list[_Path] = [(0.0, (), frozenset())]
-    for lane in layout.lanes:
+    for lane in detected.columns:
         paths = _pruned(list(_through(lane.slots, paths, game)))
 
-    def miscount(lanes: tuple[tuple[str, ...], ...]) -> float:
-        off = 0 if layout.stacked else abs(sum(map(len, lanes)) - len(ALL_TILES))
+    def miscount(columns: tuple[tuple[str, ...], ...]) -> float:
+        off = 0 if detected.stacked else abs(sum(map(len, columns)) - len(ALL_TILES))
         return MISCOUNT * min(off, 1) + max(0, min(off, 4) - 1)
 
     found = (ColumnsGuess(cost + miscount(lanes), lanes) for cost, lanes, _ in paths)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from companion.reading import retake
-from companion.reading.column_search import ColumnsGuess, column_guesses, entries_for
+from companion.reading.columns.evidence import DetectedColumns, numberings
+from companion.reading.columns.finding import detect_columns, directions
+from companion.reading.columns.search import ColumnsGuess, column_guesses, entries_for
 from companion.reading.doubts import THRESHOLDS, contested
-from companion.reading.flat_layout import bearings, flat_layout
-from companion.reading.lanes import Layout, numberings
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
-from companion.reading.stack_layout import looks_stacked, stack_layout
+from companion.reading.stacks.finding import detect_stacks, looks_stacked
 from companion.rules import (
     ALL_TILES,
     FACE_DOWN,
@@ -35,7 +35,7 @@ from companion.vision.detections import Detections
 from companion.vision.pairing import tile_corners
 from companion.vision.photo import Photo
 
-_CLOSE_BEARING, _CLOSE_NUMBERING, _OVERRULED = 7.0, 2.0, 2.5
+_CLOSE_DIRECTION, _CLOSE_NUMBERING, _OVERRULED = 7.0, 2.0, 2.5
 _TOO_MANY_BACKS, _WRONG_WAY_ROUND = 5.0, 8.0
 _FROM_ELSEWHERE, _LOOSER_GAME = 0.2, 1.0
 RIGHTWARDS = {"bottom": (1, 0), "top": (-1, 0), "left": (0, 1), "right": (0, -1)}
@@ -47,16 +47,16 @@ class SeenColumns:
     """`numberings` are the ways to number the lanes that come close to the best, which is first."""
 
     game: str
-    layout: Layout
+    detected: DetectedColumns
     guesses: list[ColumnsGuess]
     numberings: list[tuple[int, ...]]
     cost: float
 
     def position(self, numbers: tuple[int, ...] | None = None) -> Columns:
-        lanes = dict(zip(numbers or self.numberings[0], self.guesses[0].lanes, strict=True))
+        lanes = dict(zip(numbers or self.numberings[0], self.guesses[0].columns, strict=True))
         columns = [tuple(map(self.named, lanes.get(k, ()))) for k in range(COLUMNS)]
-        if self.layout.stacked:
-            heights = dict(zip(lanes, (lane.height for lane in self.layout.lanes), strict=True))
+        if self.detected.stacked:
+            heights = dict(zip(lanes, (lane.height for lane in self.detected.columns), strict=True))
             columns = _built_up(self.game, columns, [heights.get(k, 0) for k in range(COLUMNS)])
         return Columns(self.game, tuple(columns))
 
@@ -84,28 +84,32 @@ def _built_up(
     return columns
 
 
-def _judged(layout: Layout, game: str, cost: float) -> SeenColumns:
-    guesses = column_guesses(layout, game)
-    filled = tuple(lane for lane, own in zip(layout.lanes, guesses[0].lanes, strict=True) if own)
-    if 0 < len(filled) < len(layout.lanes):
-        return _judged(replace(layout, lanes=filled), game, cost)
-    backs = [lane.count(FACE_DOWN) for lane in guesses[0].lanes]
+def _judged(detected: DetectedColumns, game: str, cost: float) -> SeenColumns:
+    guesses = column_guesses(detected, game)
+    filled = tuple(
+        lane for lane, own in zip(detected.columns, guesses[0].columns, strict=True) if own
+    )
+    if 0 < len(filled) < len(detected.columns):
+        return _judged(replace(detected, columns=filled), game, cost)
+    backs = [lane.count(FACE_DOWN) for lane in guesses[0].columns]
     ways = []
-    for uneven, numbers in numberings([lane.x for lane in layout.lanes], layout.width):
+    for uneven, numbers in numberings([lane.x for lane in detected.columns], detected.width):
         dealt = [solitaire_named(game).heights[k] for k in numbers]
         uneven += _TOO_MANY_BACKS * sum(n >= size for n, size in zip(backs, dealt, strict=True))
-        if layout.stacked:
-            uneven += 0.3 * np.abs(np.array([lane.height for lane in layout.lanes]) - dealt).sum()
+        if detected.stacked:
+            uneven += (
+                0.3 * np.abs(np.array([lane.height for lane in detected.columns]) - dealt).sum()
+            )
         ways.append((uneven, numbers))
     ways.sort(key=lambda way: (round(way[0], 6), way[1]))
     close = [numbers for uneven, numbers in ways if uneven < ways[0][0] + _CLOSE_NUMBERING]
     cost += (
         guesses[0].cost
         + min(ways[0][0], 12)
-        + _WRONG_WAY_ROUND * (game == "patience" and layout.width > 1)
+        + _WRONG_WAY_ROUND * (game == "patience" and detected.width > 1)
     )
     # Patience is the strictest, so that what it allows is more likely its own than another's.
-    return SeenColumns(game, layout, guesses, close, cost + _LOOSER_GAME * (game != "patience"))
+    return SeenColumns(game, detected, guesses, close, cost + _LOOSER_GAME * (game != "patience"))
 
 
 def suited_to_columns(detections: Detections) -> Detections:
@@ -118,52 +122,61 @@ def find_columns(
 ) -> list[SeenColumns]:
     """Readings for each way that the columns may run and each of the games, the best first."""
     rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
-    layouts = []
+    arrangements = []
     if looks_stacked(detections) and (stacked := [game for game in games if game != "patience"]):
-        layout, games = stack_layout(detections, rightwards if side else None), stacked
-        layouts.append((layout, 0.0))
+        detected, games = detect_stacks(detections, rightwards if side else None), stacked
+        arrangements.append((detected, 0.0))
         if side is None and "jubilee" in games:
             # Only the Jubilee's deal, low to high, can tell that the camera faces the player.
-            layouts.append((stack_layout(detections, -layout.rightwards), 2.5))
+            arrangements.append((detect_stacks(detections, -detected.rightwards), 2.5))
     else:
-        found = bearings(detections)
-        for bearing in found[:3]:
-            if bearing.cost < found[0].cost + _CLOSE_BEARING:
-                turned = (1 - bearing.rightwards @ rightwards) * (2 if side else _FROM_ELSEWHERE)
-                layouts.append((flat_layout(detections, bearing), bearing.cost + turned))
+        found = directions(detections)
+        for direction in found[:3]:
+            if direction.cost < found[0].cost + _CLOSE_DIRECTION:
+                turned = (1 - direction.rightwards @ rightwards) * (2 if side else _FROM_ELSEWHERE)
+                arrangements.append(
+                    (detect_columns(detections, direction), direction.cost + turned)
+                )
     seen = [
-        _judged(layout, game, cost) for layout, cost in layouts if layout.lanes for game in games
+        _judged(detected, game, cost)
+        for detected, cost in arrangements
+        if detected.columns
+        for game in games
     ]
-    return sorted((each for each in seen if any(each.guesses[0].lanes)), key=lambda each: each.cost)
+    return sorted(
+        (each for each in seen if any(each.guesses[0].columns)), key=lambda each: each.cost
+    )
 
 
 def column_outlines(
-    detections: Detections, layout: Layout, numbers: Sequence[int], position: Columns
+    detections: Detections, detected: DetectedColumns, numbers: Sequence[int], position: Columns
 ) -> dict[Place, Outline]:
     """Every tile's place and each next free one. All of a stack's are at its top."""
     slots = {
         k: [slot.patches for slot in lane.slots]
-        for k, lane in zip(numbers, layout.lanes, strict=True)
+        for k, lane in zip(numbers, detected.columns, strict=True)
     }
     if not slots:
         return {}
     firsts = np.array([patches[0] for patches in slots.values()])
     outlines = {}
     for k, column in enumerate(position.columns):
-        patches = slots.get(k) or [_empty_place(k, list(slots), firsts, layout)]
+        patches = slots.get(k) or [_empty_place(k, list(slots), firsts, detected)]
         for depth in range(len(column) + 1):
-            past = 0 if layout.stacked else max(0, depth - len(patches) + 1)
+            past = 0 if detected.stacked else max(0, depth - len(patches) + 1)
             place = affine.shifted(
-                patches[min(depth, len(patches) - 1)], (0, past * 2.1 / layout.width)
+                patches[min(depth, len(patches) - 1)], (0, past * 2.1 / detected.width)
             )
             outlines[k, depth] = detections.outline(tile_corners(place))
     return outlines
 
 
-def _empty_place(column: int, numbers: list[int], firsts: Array, layout: Layout) -> Array:
+def _empty_place(
+    column: int, numbers: list[int], firsts: Array, detected: DetectedColumns
+) -> Array:
     nearest = int(np.abs(np.array(numbers) - column).argmin())
     middles, place = firsts[..., 2].mean(1), firsts[nearest].copy()
-    pitch = layout.rightwards * affine.sizes(place).mean() * (layout.width + 0.3)
+    pitch = detected.rightwards * affine.sizes(place).mean() * (detected.width + 0.3)
     if len(numbers) > 1:
         pitch = np.polyfit(numbers, middles, 1)[0]
     place[..., 2] += pitch * (column - numbers[nearest])
@@ -174,14 +187,16 @@ def _doubts(seen: SeenColumns, position: Columns, suspect: set[Place]) -> Iterat
     numbers = seen.numberings[0]
 
     def place(column: int, depth: int) -> Place:
-        return column, max(0, len(position.columns[column]) - 1) if seen.layout.stacked else depth
+        return column, max(0, len(position.columns[column]) - 1) if seen.detected.stacked else depth
 
     def by_place(guess: ColumnsGuess) -> dict[Place, str]:
-        lanes = zip(numbers, guess.lanes, strict=True)
+        lanes = zip(numbers, guess.columns, strict=True)
         return {place(k, n): seen.named(entry) for k, lane in lanes for n, entry in enumerate(lane)}
 
     found = contested([(g.cost, by_place(g)) for g in seen.guesses], THRESHOLDS["columns"])
-    for k, lane, entries in zip(numbers, seen.layout.lanes, seen.guesses[0].lanes, strict=True):
+    for k, lane, entries in zip(
+        numbers, seen.detected.columns, seen.guesses[0].columns, strict=True
+    ):
         for n, slot in enumerate(lane.slots):
             entry = entries[n] if n < len(entries) else None
             if slot.cost(entry, False) > _OVERRULED or slot.hand > 0.5 or place(k, n) in suspect:
@@ -214,7 +229,7 @@ def _questions(
     seen: SeenColumns, position: Columns, game: str | None, rules: Rules
 ) -> Iterator[Question]:
     if game is None:
-        flat_upright = seen.layout.width == 1 and not seen.layout.stacked
+        flat_upright = seen.detected.width == 1 and not seen.detected.stacked
         games = [
             g for g in fitting_games(position.columns, rules) if g != "patience" or flat_upright
         ]
@@ -226,7 +241,7 @@ def _questions(
             yield Question("which-game", say("Which game is this?"), choices)
     if len(seen.numberings) > 1:
         yield numbering_question([seen.position(numbers) for numbers in seen.numberings[:4]])
-    if seen.layout.stacked:
+    if seen.detected.stacked:
         yield stacks_question()
 
 
@@ -237,21 +252,21 @@ def _has_pips(lane: tuple[str, ...]) -> bool:
 
 def read_columns(photo: Photo, detections: Detections, game: str | None, rules: Rules) -> Reading:
     found = find_columns(detections, [game] if game else SOLITAIRES)
-    if not found or not any(map(_has_pips, found[0].guesses[0].lanes)):
+    if not found or not any(map(_has_pips, found[0].guesses[0].columns)):
         raise retake.nothing_found(detections)
     seen, position = found[0], found[0].position()
     broken = problems(position, rules)
-    lanes = zip(seen.layout.lanes, seen.guesses[0].lanes, strict=True)
+    lanes = zip(seen.detected.columns, seen.guesses[0].columns, strict=True)
     patches = np.concatenate(
         [slot.patches for lane, own in lanes for slot in lane.slots[: len(own)]]
     )
     advice = retake.advice(photo, detections, patches)
     suspect = {place for problem in broken for place in problem.places}
     doubts = [*_doubts(seen, position, suspect), *map(Doubt, advice)]
-    if seen.layout.stacked or any(problem.code == "tile-count" for problem in broken):
+    if seen.detected.stacked or any(problem.code == "tile-count" for problem in broken):
         doubts.append(Doubt(say("Check how many tiles each column has.")))
     elif any(
-        each.layout.rightwards @ seen.layout.rightwards < 0.9 and each.cost < seen.cost + 3
+        each.detected.rightwards @ seen.detected.rightwards < 0.9 and each.cost < seen.cost + 3
         for each in found
     ):
         doubts.append(Doubt(say("Check that the columns were read from the right end.")))
@@ -261,5 +276,5 @@ def read_columns(photo: Photo, detections: Detections, game: str | None, rules: 
         tuple(doubts),
         tuple(_questions(seen, position, game, rules)),
         tuple(advice),
-        column_outlines(detections, seen.layout, seen.numberings[0], position),
+        column_outlines(detections, seen.detected, seen.numberings[0], position),
     )

@@ -69,7 +69,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Lane:
+class DetectedColumn:
     """Slots from the base to beyond the free tile. A stack has one, and a guess at its height."""
 
     x: float
@@ -78,10 +78,10 @@ class Lane:
 
 
 @dataclass(frozen=True)
-class Layout:
+class DetectedColumns:
     """`width` is a tile's across the lanes, and `rightwards` their order's way in the picture."""
 
-    lanes: tuple[Lane, ...]
+    columns: tuple[DetectedColumn, ...]
     width: float
     rightwards: Array
     stacked: bool = False

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from companion.reading.pieces import likely_tiles
-from companion.reading.square_evidence import (
+from companion.reading.square.evidence import (
     ALONE,
     DIE_SIDE,
     EMPTY,
@@ -19,7 +19,7 @@ from companion.reading.square_evidence import (
     square_evidence,
     value_of,
 )
-from companion.reading.square_search import TILE_TWICE, Guess, guesses
+from companion.reading.square.search import TILE_TWICE, Guess, guesses
 from companion.rules import Cell, Drawn, Tile, low_first
 from companion.rules.tilings import fits_square
 from companion.vision import affine, classes

@@ -1,0 +1,1 @@
+"""Reading columns of tiles that lie flat."""

@@ -1,0 +1,1 @@
+"""Reading a square of tiles and dice."""

@@ -1,0 +1,1 @@
+"""Reading stacks, which are columns of which only the tops can be seen."""
