@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from models.scenes.arrangements import Die, Tile
+from models.scenes.layouts import Die, Tile
 
 from companion.following import Follower
 from companion.rules import Drawn, Laid, Square, domingo

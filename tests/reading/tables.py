@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 import numpy as np
-from models.scenes.arrangements import ColumnPlan, Habits
+from models.scenes.layouts import ColumnPlan, Habits
 
 from companion import samples
 from companion.rules import position_from_json

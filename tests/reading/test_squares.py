@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from models.scenes.arrangements import Die, Tile
+from models.scenes.layouts import Die, Tile
 
 from companion.reading import read, see
 from companion.reading.square.evidence import evidence_of
