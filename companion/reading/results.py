@@ -4,13 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from companion.rules import Position, Problem
+from companion.rules import AnyMove, Place, Placement, Position, Problem
+
+__all__ = [
+    "RIGHTWARDS",
+    "Choice",
+    "Doubt",
+    "Outline",
+    "Piece",
+    "Pieces",
+    "Place",
+    "Point",
+    "Question",
+    "Reading",
+]
 
 Point = tuple[float, float]
 """Across and down, as fractions of the upright picture."""
 Outline = tuple[Point, ...]
-Place = tuple[int, int]
-"""From 0: row and column of a Domingo grid, or a solitaire's column and the place from its base."""
+RIGHTWARDS = {"bottom": (1, 0), "top": (-1, 0), "left": (0, 1), "right": (0, -1)}
+"""Where the player's right is in the picture, by the side on which they sit."""
 
 
 @dataclass(frozen=True)
@@ -59,23 +72,27 @@ class Doubt:
 
     The other `candidates` come likeliest first. In Domingo each is a cell's value (0 for a bare
     blank, None for an empty cell), in a solitaire a tile such as "3-4" or "#" (None for no tile).
+    `pair` is two cells that may be one tile, though they were read as parts of two.
     """
 
     message: str
     at: Place | None = None
     candidates: tuple[int | str | None, ...] = ()
+    pair: Placement | None = None
 
     def to_json(self) -> dict[str, Any]:
         at = list(self.at) if self.at else None
-        return {"at": at, "message": self.message, "candidates": list(self.candidates)}
+        data = {"at": at, "message": self.message, "candidates": list(self.candidates)}
+        return data | {"pair": [list(cell) for cell in self.pair]} if self.pair else data
 
 
 @dataclass(frozen=True)
 class Choice:
-    """One answer to a question, and the position if it is the true one."""
+    """One answer to a question, the position if it is the true one, and any moves to it."""
 
     label: str
     position: Position
+    moves: tuple[AnyMove, ...] = ()
 
 
 @dataclass(frozen=True)

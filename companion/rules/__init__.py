@@ -35,7 +35,18 @@ from companion.rules.games.domingo.scoring import (
 from companion.rules.games.solitaire import Deal, Solitaire
 from companion.rules.json_form import MAX_SETS, position_from_json
 from companion.rules.messages import Message, say
-from companion.rules.moves import AnyMove, Draw, Lay, Move, Remove, RollCell, RollHalf, TurnUp
+from companion.rules.moves import (
+    AnyMove,
+    Draw,
+    Lay,
+    Mend,
+    Move,
+    Remove,
+    RollCell,
+    RollHalf,
+    TakeBack,
+    TurnUp,
+)
 from companion.rules.notation import MAX_TEXT_BYTES, parse_position, position_text
 from companion.rules.options import Option, Rules
 from companion.rules.positions import (
@@ -87,6 +98,7 @@ __all__ = [
     "Lay",
     "Layout",
     "Line",
+    "Mend",
     "Message",
     "Move",
     "Option",
@@ -104,6 +116,7 @@ __all__ = [
     "Square",
     "Standing",
     "Status",
+    "TakeBack",
     "Tile",
     "TurnUp",
     "checked_rules",

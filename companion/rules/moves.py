@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.rules.positions import Placement
+from companion.rules.positions import Place, Placement, Position
 from companion.rules.tiles import Cell, Tile
 
 
@@ -63,4 +63,22 @@ class Lay:
     at: Placement
 
 
-AnyMove = Move | TurnUp | Remove | Draw | RollHalf | RollCell | Lay
+@dataclass(frozen=True)
+class TakeBack:
+    """The player's last move is lifted again, with whatever it turned up."""
+
+
+@dataclass(frozen=True)
+class Mend:
+    """The record was wrong, and should have been this position.
+
+    `shift` is where the corner of its grid lies in the old one. With `afresh`, it did not come
+    about by the moves so far, so that none of them can be taken back.
+    """
+
+    position: Position
+    shift: Place = (0, 0)
+    afresh: bool = False
+
+
+AnyMove = Move | TurnUp | Remove | Draw | RollHalf | RollCell | Lay | TakeBack | Mend

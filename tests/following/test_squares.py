@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from models.scenes.layouts import Die, Tile
 
 from companion.following import Follower
 from companion.rules import Drawn, Laid, Square, domingo
 from models.scenes import clutter
+from models.scenes.layouts import Die, Tile
 from tests.following.looks import settle
 from tests.reading.tables import camera_for, photo_of, square_pieces
 

@@ -4,13 +4,13 @@ import json
 from dataclasses import replace
 
 import numpy as np
-from models.scenes.layouts import ColumnPlan, Habits
 
 from companion import samples
 from companion.rules import position_from_json
 from companion.vision.photo import Photo
 from models.scenes import bodies
 from models.scenes.bodies import BODY, PIPS, Marks, record
+from models.scenes.layouts import ColumnPlan, Habits
 from models.scenes.render import LOOK, random_room
 from models.scenes.sets import random_dice, random_set
 from models.scenes.stage import Stage

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from models.scenes.layouts import Die, Tile
 
 from companion.reading import read, see
 from companion.reading.square.evidence import evidence_of
@@ -10,6 +9,7 @@ from companion.rules import CompanionError, Drawn, Laid, Square
 from companion.vision import classes
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
+from models.scenes.layouts import Die, Tile
 from models.scenes.trials import random_square, same_position
 from tests.reading.tables import (
     HABITS,
