@@ -1,109 +1,221 @@
-"""Saved games as one JSON file, to keep or to take to another laptop."""
+"""Saved games as one JSON file, and the rescue of the sound games from a damaged database."""
 
 import hashlib
 import json
 import re
 import sqlite3
+import time
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from companion.rules import CompanionError, say
 from companion.table import stored
-from companion.table.database import Database
+from companion.table.database import Database, surviving_rows
 from companion.table.fields import Field
 from companion.table.state import MAX_STEPS, Game, Step
-from companion.table.store import Store
+from companion.table.store import Store, no_such_game, reading_rows
 
 FORMAT = "domino-companion-games"
 VERSION = 1
 MAX_GAMES = 100_000
 _LAST_DATE = 32_000_000_000
+"""Seconds since 1970, which is about the year 3000."""
+
+
+class _Whole(NamedTuple):
+    game: Game
+    steps: list[Step]
+    updated: float
+
+
+class _Survivors:
+    """Reads each game in a transaction of its own, so that damage to one costs no other."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.left_out: list[str] = []
+
+    @cached_property
+    def _heads(self) -> dict[str, dict[str, Any]]:
+        with self._database.transaction(salvage=True) as db:
+            return {str(row["id"]): dict(row) for row in surviving_rows(db, "games", "*")}
+
+    @cached_property
+    def _step_rows(self) -> dict[str, list[int]]:
+        """The rows of each game's steps, found without the index, which may be what is damaged."""
+        found = defaultdict(list)
+        with self._database.transaction(salvage=True) as db:
+            for row in surviving_rows(db, "steps", "game"):
+                found[str(row["game"])].append(row["rowid"])
+        return found
+
+    def ids(self) -> list[str]:
+        """A game whose own row is lost is still known by its steps, or by the index."""
+        indexed: list[str] = []
+        with suppress(CompanionError), self._database.transaction(salvage=True) as db:
+            indexed.extend(str(row["id"]) for row in db.execute("SELECT id FROM games"))
+        return list(dict.fromkeys([*self._heads, *indexed, *self._step_rows]))
+
+    def read(self, ids: list[str]) -> Iterator[_Whole]:
+        for game_id in ids:
+            try:
+                yield self._game(game_id)
+            except CompanionError as error:
+                if error.code == "damaged":
+                    self.left_out.append(game_id)
+                elif error.code != "not-found":
+                    raise
+
+    def _game(self, game_id: str) -> _Whole:
+        try:
+            with self._database.transaction(salvage=True) as db:
+                head = db.execute("SELECT * FROM games WHERE id = ?", [game_id]).fetchone()
+                steps = db.execute("SELECT * FROM steps WHERE game = ?", [game_id]).fetchall()
+            if head or steps or self._database.is_damaged():
+                return _from_rows(head, steps)
+        except CompanionError as error:
+            if error.code != "damaged":
+                raise
+        else:
+            raise no_such_game()
+        rows = self._step_rows.get(game_id, [])
+        with self._database.transaction(salvage=True) as db:
+            one = "SELECT * FROM steps WHERE rowid = ? AND game = ?"
+            steps = [step for row in rows for step in db.execute(one, [row, game_id])]
+        return _from_rows(self._heads.get(game_id), steps)
+
+
+def _from_rows(head: Any, rows: list[sqlite3.Row]) -> _Whole:
+    with reading_rows():
+        texts = {row["number"]: row["step"] for row in rows}
+        steps = [json.loads(texts[number]) for number in range(head["length"])]
+        whole = _read_game(Field(dict(head) | {"setup": json.loads(head["setup"]), "steps": steps}))
+        return whole._replace(game=_newer(whole.game, head["version"]))
 
 
 def export(database: Database, game_id: str | None = None) -> Iterator[str]:
     """One game or all, piece by piece, so that the file never lies in memory whole."""
-    with database.transaction() as db:
-        if game_id:
-            Store(db).game(game_id)
-        ids = [game_id] if game_id else [row[0] for row in db.execute("SELECT id FROM games")]
-    return _pieces(database, ids)
+    source = _Survivors(database)
+    if not game_id:
+        return _pieces(source.read(source.ids()), source.left_out)
+    if games := list(source.read([game_id])):
+        return _pieces(iter(games), [])
+    raise database.damaged() if source.left_out else no_such_game()
 
 
-def _pieces(database: Database, ids: list[str]) -> Iterator[str]:
+def _pieces(games: Iterator[_Whole], left_out: list[str]) -> Iterator[str]:
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "games": ['
-    separator = "\n"
-    for first in range(0, len(ids), 50):
-        batch = ids[first : first + 50]
-        with database.transaction() as db:
-            rows = db.execute(
-                "SELECT id, setup, started, updated, cursor, (SELECT group_concat(step) FROM"
-                " (SELECT step FROM steps WHERE game = id ORDER BY number)) AS steps"
-                f" FROM games WHERE id IN ({', '.join('?' * len(batch))})",
-                batch,
-            ).fetchall()
-        for row in filter(_is_whole, rows):
-            head = json.dumps({key: row[key] for key in ("id", "started", "updated", "cursor")})
-            yield f'{separator}{head[:-1]}, "setup": {row["setup"]}, "steps": [{row["steps"]}]}}'
-            separator = ",\n"
-    yield "\n]}\n"
+    for number, (game, steps, updated) in enumerate(games):
+        head = {"id": game.id, "started": game.started, "updated": updated, "cursor": game.cursor}
+        body = {"setup": stored.write_setup(game.setup), "steps": [*map(stored.write_step, steps)]}
+        yield (",\n" if number else "\n") + json.dumps(head | body, separators=(",", ":"))
+    # The page reads this last line to tell the player.
+    yield f'\n],\n"left_out": {json.dumps(left_out)}}}\n'
 
 
-def _is_whole(row: sqlite3.Row) -> bool:
-    """A damaged game is left out, so that the others can still be imported."""
-    try:
-        return bool(json.loads(f"[{row['setup']}, {row['steps']}]"))
-    except ValueError:
-        return False
+def set_aside(database: Database) -> dict[str, Any]:
+    """Rename a damaged file, and put a new one with its sound games in its place."""
+    with database.writing:
+        if not database.is_damaged():
+            message = say("The file is sound. Delete just the game that will not open.")
+            raise CompanionError("not-damaged", message)
+        source, ids = _Survivors(database), []
+        try:
+            ids = source.ids()
+        except CompanionError as error:
+            if error.code != "damaged":
+                raise
+        fresh = Database(database.path.with_name(f"rescued-{time.time_ns()}.sqlite3"))
+        try:
+            with fresh.transaction(write=True) as db:
+                kept = sum(_add(Store(db), whole) for whole in source.read(ids))
+            aside = database.replace_with(fresh.path)
+        finally:
+            fresh.path.unlink(missing_ok=True)
+    return {"moved_to": str(aside), "kept": kept, "left_out": source.left_out}
 
 
-def restore(database: Database, file: Field) -> dict[str, int]:
-    """Add a file's games: all of them or none. No saved game is overwritten."""
+def restore(
+    database: Database, file: Field, first: int = 1, *, check_only: bool = False
+) -> dict[str, int]:
+    """Add a file's games, which are numbered from `first`: all of them or none."""
     if not isinstance(file.value, dict) or file["format"].value != FORMAT:
         message = say("This file is not an export of saved games. Choose one made by “Export”.")
         raise CompanionError("bad-request", message)
     if file["version"].whole(1, 10**6) > VERSION:
         message = say("These games were saved by a newer Domino Companion. Please update it.")
         raise CompanionError("bad-request", message)
-    games = [_read_game(field, n) for n, field in enumerate(file["games"].items(MAX_GAMES), 1)]
-    added = 0
+    if not file["games"]:
+        file["games"].refuse()
+    games = []
+    for number, field in enumerate(file["games"].items(MAX_GAMES), first):
+        try:
+            games.append(_read_game(field))
+        except CompanionError as error:
+            message = say(
+                "Game {number} of the file is damaged, so nothing was imported. {reason}",
+                number=number,
+                reason=error.message,
+            )
+            raise CompanionError("bad-request", message) from error
+    if check_only:
+        return {"added": 0, "already_here": 0}
     with database.transaction(write=True) as db:
-        store = Store(db)
-        for game, steps, updated in games:
-            if store.version(game.id):
-                own = store.game(game.id)
-                if store.steps(own, 0, own.length - 1)[: len(steps)] == steps:
-                    continue
-                # The two have gone different ways, so both are kept.
-                content: list[Any] = [game.id, *map(stored.write_step, steps)]
-                game = replace(
-                    game, id=hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
-                )
-            if not store.version(game.id):
-                store.save(game, steps, 0, updated)
-                added += 1
+        added = sum(_add(Store(db), whole) for whole in games)
     return {"added": added, "already_here": len(games) - added}
 
 
-def _read_game(field: Field, number: int) -> tuple[Game, list[Step], float]:
-    try:
-        game_id = field["id"].text(32)
-        if not re.fullmatch("[0-9a-z]+", game_id):
-            field["id"].refuse()
-        setup = stored.read_setup(field["setup"])
-        steps = [stored.read_step(step, setup) for step in field["steps"].items(MAX_STEPS, 1)]
-        if len({type(step.state.seats[0].position) for step in steps}) > 1:
-            field["steps"].refuse()
-        cursor = field["cursor"].whole(0, len(steps) - 1)
-        started = field["started"].whole(0, _LAST_DATE)
-        updated = field["updated"].otherwise(started).value
-        if not isinstance(updated, int | float) or not 0 <= updated <= _LAST_DATE:
-            field["updated"].refuse()
-    except CompanionError as error:
-        message = say(
-            "Game {number} of the file is damaged, so nothing was imported. {reason}",
-            number=number,
-            reason=error.message,
-        )
-        raise CompanionError("bad-request", message) from error
-    return Game(game_id, setup, steps[cursor], started, cursor, len(steps)), steps, updated
+def _add(store: Store, whole: _Whole) -> bool:
+    """Save a game unless all of it is here. A game that only went on replaces its earlier self."""
+    game, steps, updated = whole
+    while (version := store.version(game.id)) is not None:
+        with suppress(CompanionError):  # a damaged game is kept, like one that went another way
+            own = store.game(game.id)
+            own_steps = store.steps(own, 0, own.length - 1)
+            is_later = updated > store.updated(game.id)
+            if own.setup == game.setup:
+                goes_on = _begins(own_steps, steps)
+                differs = (own_steps, own.cursor) != (steps, game.cursor)
+                if goes_on and differs and (is_later or len(steps) > own.length):
+                    game = _newer(game, version)
+                    break
+                if goes_on or _begins(steps, own_steps):
+                    return False
+        game = replace(game, id=hashlib.sha256(game.id.encode()).hexdigest()[:16])
+    store.save(game, steps, 0, updated)
+    return True
+
+
+def _begins(start: list[Step], steps: list[Step]) -> bool:
+    """Doubts and offers come and go within a step, so they do not count."""
+
+    def played(step: Step) -> object:
+        return step.state.round, [(seat.name, seat.position) for seat in step.state.seats]
+
+    return [*map(played, start)] == [*map(played, steps[: len(start)])]
+
+
+def _newer(game: Game, version: int) -> Game:
+    """The same game, such that every page that shows `version` has to look again."""
+    touched = (version + 1,) * (1 + len(game.state.seats))
+    return replace(game, version=version + 1, touched=touched)
+
+
+def _read_game(field: Field) -> _Whole:
+    game_id = field["id"].text(32)
+    if not re.fullmatch("[0-9a-z]+", game_id):
+        field["id"].refuse()
+    setup = stored.read_setup(field["setup"])
+    steps = [stored.read_step(step, setup) for step in field["steps"].items(MAX_STEPS, 1)]
+    if len({step.state.game for step in steps}) > 1:
+        field["steps"].refuse()
+    cursor = field["cursor"].whole(0, len(steps) - 1)
+    started = field["started"].whole(0, _LAST_DATE)
+    updated = field["updated"].otherwise(started).value
+    if not isinstance(updated, int | float) or not 0 <= updated <= _LAST_DATE:
+        field["updated"].refuse()
+    return _Whole(Game(game_id, setup, steps[cursor], started, cursor, len(steps)), steps, updated)

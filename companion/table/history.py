@@ -4,34 +4,54 @@ import json
 import sqlite3
 from typing import Any
 
+from companion.rules import GAME_NAMES, CompanionError
+from companion.table.database import Database, surviving_rows
+from companion.table.fields import Field
 from companion.table.store import reading_rows
 
 PAGE = 20
 PLOTTED = 50
 
 
-def listing(db: sqlite3.Connection, page: int = 0, playing: bool = False) -> dict[str, Any]:
-    """A page of games, the latest played first."""
-    rows = db.execute(
-        f"SELECT * FROM games {'WHERE status = :playing' if playing else ''}"
-        " ORDER BY updated DESC LIMIT :limit OFFSET :offset",
-        {"playing": "playing", "limit": PAGE + 1, "offset": page * PAGE},
-    ).fetchall()
-    with reading_rows():
-        return {"games": [_summary(row) for row in rows[:PAGE]], "more": len(rows) > PAGE}
+def listing(database: Database, page: int = 0, playing: bool = False) -> dict[str, Any]:
+    """A page of games, the latest played first, and under `damaged` what is wrong with the file."""
+    try:
+        with database.transaction() as db:
+            rows = db.execute(
+                f"SELECT * FROM games {'WHERE status = :playing' if playing else ''}"
+                " ORDER BY updated DESC LIMIT :limit OFFSET :offset",
+                {"playing": "playing", "limit": PAGE + 1, "offset": page * PAGE},
+            ).fetchall()
+    except CompanionError as error:
+        if error.code != "damaged":
+            raise
+        with database.transaction(salvage=True) as db:
+            found = surviving_rows(db, "games", "*")
+            rows = [row for row in found if not playing or row["status"] == "playing"]
+        rows.sort(key=lambda row: -row["updated"] if type(row["updated"]) is float else 0)
+        rows = rows[page * PAGE :]
+    listed = {"games": [_summary(row) for row in rows[:PAGE]], "more": len(rows) > PAGE}
+    return listed | ({"damaged": database.damaged().message} if database.damage_seen else {})
 
 
 def _summary(row: sqlite3.Row) -> dict[str, Any]:
-    players = json.loads(row["players"])
-    return {
-        "id": row["id"],
-        "game": row["game"],
-        "mode": json.loads(row["setup"])["mode"],
-        "status": row["status"],
-        "sample": bool(row["sample"]),
-        "started": row["started"],
-        "players": [{"name": name, "score": score, "place": at} for name, score, at in players],
-    }
+    try:
+        with reading_rows():
+            return {
+                "id": Field(row["id"]).text(32),
+                "game": Field(row["game"]).one_of(GAME_NAMES),
+                "mode": json.loads(row["setup"])["mode"],
+                "status": Field(row["status"]).text(20),
+                "sample": bool(row["sample"]),
+                "started": int(row["started"]),
+                "players": [
+                    {"name": name, "score": score, "place": place}
+                    for name, score, place in json.loads(row["players"])
+                ],
+            }
+    except CompanionError:
+        unknown = dict.fromkeys(["game", "mode", "started"])
+        return unknown | {"id": str(row["id"]), "status": "damaged", "sample": False, "players": []}
 
 
 def statistics(db: sqlite3.Connection) -> dict[str, Any]:

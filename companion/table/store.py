@@ -37,6 +37,10 @@ class Store:
         row = self._db.execute("SELECT version FROM games WHERE id = ?", [game_id]).fetchone()
         return row[0] if row else None
 
+    def updated(self, game_id: str) -> float:
+        row = self._db.execute("SELECT updated FROM games WHERE id = ?", [game_id]).fetchone()
+        return float(row[0])
+
     def game(self, game_id: str) -> Game:
         row = self._db.execute(
             "SELECT games.*, step FROM games LEFT JOIN steps ON steps.game = id AND number = cursor"
@@ -82,6 +86,8 @@ class Store:
         for text in texts:
             # What is past the format's limits is refused now, or the game would never open again.
             stored.read_step(Field(json.loads(text)), game.setup)
+        for line in game.news.lines:
+            stored.read_words(Field(stored.write_words(line)))
         status = outcome.status(game.setup, game.state)
         results = outcome.results(game.setup, game.state)
         row = {

@@ -100,7 +100,7 @@ class Table:
         known = asked["version"].whole(0, 2**53) if asked["version"] else None
 
         def change(store: Store, game: Game) -> Game:
-            if known is not None and known < _last_touched(game, kind, index):
+            if known is not None and not _last_touched(game, kind, index) <= known <= game.version:
                 message = say("Someone else changed this first. Look again, then try again.")
                 raise CompanionError("conflict", message)
             if kind in ("undo", "redo"):

@@ -16,8 +16,7 @@ MAX_IMPORT_BYTES = 16_000_000
 @blueprint.get("/games")
 def listing() -> Response:
     page = inputs.query("page").otherwise(0).whole(0, 10**6)
-    with services().table.database.transaction() as db:
-        found = history.listing(db, page, playing="playing" in request.args)
+    found = history.listing(services().table.database, page, playing="playing" in request.args)
     return jsonify(found | {"titles": GAME_NAMES})
 
 
@@ -71,9 +70,11 @@ def export(game_id: str | None = None) -> Response:
 
 @blueprint.post("/import")
 def restore() -> Response:
-    return jsonify(archive.restore(services().table.database, inputs.body(MAX_IMPORT_BYTES)))
+    database, file = services().table.database, inputs.body(MAX_IMPORT_BYTES)
+    first = inputs.query("first").otherwise(1).whole(1, 10**8)
+    return jsonify(archive.restore(database, file, first, check_only="check" in request.args))
 
 
 @blueprint.post("/set-aside")
 def set_aside() -> Response:
-    return jsonify(moved_to=str(services().table.database.set_aside()))
+    return jsonify(archive.set_aside(services().table.database))

@@ -89,11 +89,11 @@ def test_a_full_disk_is_named_and_loses_nothing(start, table, monkeypatch):
 @pytest.mark.parametrize("damage", [lambda data: b"junk" * 999, lambda data: data[:5000]])
 def test_a_damaged_file_is_left_alone_until_it_is_set_aside(start, table, damage):
     game, path = start(square(3)), table.database.path
-    assert refusal(table.database.set_aside).code == "not-damaged"
+    assert refusal(lambda: archive.set_aside(table.database)).code == "not-damaged"
     path.write_bytes(damaged := damage(path.read_bytes()))
     assert refusal(lambda: game.act("draw")).code == "damaged"
     assert refusal(lambda: start("domingo")).code == "damaged"
-    assert table.database.set_aside().read_bytes() == damaged
+    assert Path(archive.set_aside(table.database)["moved_to"]).read_bytes() == damaged
     assert start("domingo").game.version == 1
 
 
@@ -199,7 +199,10 @@ def test_format_1_still_opens(table, source):
         with closing(table.database.connect()) as db:
             db.executescript((FIXTURES / source).read_text("utf-8"))
     with table.database.transaction() as db:
-        ids = {(each["game"], each["mode"]): each["id"] for each in history.listing(db)["games"]}
+        ids = {
+            (each["game"], each["mode"]): each["id"]
+            for each in history.listing(table.database)["games"]
+        }
         assert history.statistics(db)["games"] == 4
     draft = table.game(ids["domingo", "draft"])
     assert [seat.name for seat in draft.state.seats] == ["Ann", "さくら"]

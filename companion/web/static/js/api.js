@@ -1,5 +1,5 @@
 // Asking the laptop. A request is repeated until it is answered; its id makes it count once.
-import { $, t } from "./dom.js";
+import { $, h, t } from "./dom.js";
 import { clearToast, progress, toast } from "./sheet.js";
 
 const RETRY_MS = 3000;
@@ -59,6 +59,9 @@ export async function request(method, url, body = null, options = {}) {
   throw new Refusal(xhr.response?.error ?? { message: t("The request was not understood.") });
 }
 
+/** What a player can do about a refusal, beyond reading it. */
+export const wayOn = ({ code }) => code === "damaged" && h("a", { class: "button", href: "/history" }, t("History"));
+
 /** Do one thing at a time, with the page held still. A refusal is shown, and gives undefined. */
 export async function busy(work) {
   const main = document.querySelector("main");
@@ -69,7 +72,7 @@ export async function busy(work) {
     return await work();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    toast(error.message);
+    toast(error.message, wayOn(error));
     return undefined;
   } finally {
     main.removeAttribute("aria-busy");
@@ -86,7 +89,7 @@ export async function keepAsking(ms, ask) {
       if (!document.hidden) await ask();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      toast(error.message);
+      toast(error.message, wayOn(error));
       if (["not-found", "unpaired"].includes(error.code)) return;
     }
     await new Promise((resolve) => {

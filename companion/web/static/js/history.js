@@ -66,22 +66,35 @@ function games({ games: found, more, titles }) {
 function damaged(message) {
   const setAside = () =>
     busy(async () => {
-      const { moved_to } = await request("POST", "/api/set-aside");
+      const { moved_to, kept } = await request("POST", "/api/set-aside");
       await load(0);
-      toast(t("Saved in {folder}", { folder: moved_to }));
+      toast(t("Games kept: {kept}. The damaged file is now {file}.", { kept, file: moved_to }));
     });
-  return h("div", { class: "notice warning" }, h("p", null, message), button(t("Set it aside and start afresh"), setAside));
+  return h("div", { class: "notice warning" }, h("p", null, message), button(t("Set it aside and keep the sound games"), setAside));
 }
 
 async function load(wanted = page) {
   page = wanted;
-  try {
-    show($("games"), games(await request("GET", "/api/games?page=" + page)));
-    show($("statistics"), statistics(await request("GET", "/api/statistics")));
-  } catch (error) {
-    if (error.code !== "damaged") throw error;
-    show($("games"), damaged(error.message));
-  }
+  const orDamage = (error) => (error.code === "damaged" ? { damaged: error.message } : Promise.reject(error));
+  const figures = await request("GET", "/api/statistics").catch(orDamage);
+  const listed = await request("GET", "/api/games?page=" + page).catch(orDamage);
+  show($("games"), listed.damaged && damaged(listed.damaged), listed.games && games(listed));
+  show($("statistics"), !figures.damaged && statistics(figures));
+}
+
+/** The page fetches the file itself, to see that it is whole and to say what it lacks. */
+async function exportAll() {
+  progress(t("Exporting…"));
+  const cutOff = () => Promise.reject(new Refusal({ message: t("The export was cut off. Try again.") }));
+  const answer = await fetch("/api/export").catch(cutOff);
+  if (!answer.ok) throw new Refusal((await answer.json()).error);
+  const file = await answer.blob().catch(cutOff);
+  const [, leftOut] = (await file.slice(-PART_BYTES).text()).match(/\n"left_out": (.*)\}\n$/) ?? (await cutOff());
+  h("a", { href: URL.createObjectURL(file), download: "domino-games.json" }).click();
+  const count = JSON.parse(leftOut).length;
+  if (!count) return;
+  await load();
+  toast(t("Damaged games left out of the export: {count}.", { count }));
 }
 
 /** A large export goes in parts, so that the laptop never has to hold it whole. */
@@ -108,10 +121,21 @@ async function partsOf(file) {
 
 async function restore(file) {
   const parts = await partsOf(file);
-  let [added, known] = [0, 0];
+  const post = (part, query = "") => request("POST", "/api/import" + query, part, { timeout: 120000 });
+  let [first, added, known] = [1, 0, 0];
+  // Every part is checked before any is saved, so that a damaged file imports nothing.
+  for (const [k, part] of parts.length > 1 ? parts.entries() : []) {
+    progress(t("Importing…"), k / parts.length / 2);
+    await post(part, "?check&first=" + first);
+    first += part.games.length;
+  }
   for (const [k, part] of parts.entries()) {
-    progress(t("Importing…"), k / parts.length);
-    const answer = await request("POST", "/api/import", part, { timeout: 120000 });
+    progress(t("Importing…"), 0.5 + k / parts.length / 2);
+    const answer = await post(part).catch(async (error) => {
+      if (!added) throw error;
+      await load(0);
+      throw new Refusal({ message: t("The import stopped after {added} games. {reason}", { added, reason: error.message }) });
+    });
     added += answer.added;
     known += answer.already_here;
   }
@@ -120,4 +144,8 @@ async function restore(file) {
 }
 
 $("import").onclick = () => chooseFile({ accept: ".json,application/json" }, (file) => busy(() => restore(file)));
+$("export").onclick = (event) => {
+  event.preventDefault();
+  busy(exportAll);
+};
 busy(load);

@@ -34,7 +34,7 @@ followChoice();
 
 keepAsking(1500, async () => {
   const { games, titles } = await request("GET", "/api/games?playing");
-  const links = games.filter(({ sample }) => !sample).slice(0, MOST_SHOWN).map((game) => gameLink(game, titles));
+  const links = games.filter(({ sample, status }) => !sample && status === "playing").slice(0, MOST_SHOWN).map((game) => gameLink(game, titles));
   $("playing").hidden = !links.length;
   show($("playing"), h("h2", null, t("Join or continue")), h("div", { class: "list" }, links));
 });

@@ -11,12 +11,12 @@ export function gameLink(game, titles) {
   const way = { "same-tile": t("Same tile"), draft: t("Draft"), results: t("Results only") }[game.mode];
   const title = [titles[game.game], way, game.sample && t("Sample")].filter(Boolean).join(" · ");
   const players = [...game.players].sort((a, b) => a.place - b.place);
-  const result = { playing: t("In play"), won: t("Won"), lost: t("Lost") }[game.status] ?? players[0]?.score;
+  const result = { playing: t("In play"), won: t("Won"), lost: t("Lost"), damaged: t("Damaged") }[game.status] ?? players[0]?.score;
   const names = way && players.map(({ name, score }) => (score ? name + " " + score : name)).join(", ");
   return h(
     "a",
     { href: "/games/" + game.id },
-    h("span", null, h("b", null, title), names && h("small", null, names), h("small", null, dateOf(game.started, true))),
+    h("span", null, h("b", null, title), names && h("small", null, names), game.started && h("small", null, dateOf(game.started, true))),
     h("span", { class: "result" }, result),
   );
 }

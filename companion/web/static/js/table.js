@@ -1,5 +1,5 @@
 // The game as this phone knows it, and the ways to change it.
-import { Refusal, busy, request, requestId } from "./api.js";
+import { Refusal, busy, request, requestId, wayOn } from "./api.js";
 import { button, memory, t } from "./dom.js";
 import { closeSheet, toast } from "./sheet.js";
 
@@ -51,7 +51,11 @@ export function receive(view) {
 
 export async function refresh() {
   const url = table.url + "?stamp=" + (table.view?.stamp ?? "");
-  receive(await request("GET", url, null, { timeout: 8000 }));
+  const shown = table.view;
+  const view = await request("GET", url, null, { timeout: 8000 });
+  // With no other answer in between, an earlier version means that a backup was put back.
+  if (view && shown && shown === table.view && view.version < shown.version) shown.version = 0;
+  receive(view);
 }
 
 /** Whether a Domingo seat has a tile to lay or a die to roll. */
@@ -77,7 +81,7 @@ export async function send(action) {
     const canInsist = error.code === "illegal-move" && action.anyway === false;
     const insist = () => act({ ...body, request: requestId(), anyway: true });
     if (error.code === "conflict") await refresh();
-    toast(error.message, canInsist && button(t("Play it anyway"), insist));
+    toast(error.message, canInsist ? button(t("Play it anyway"), insist) : wayOn(error));
     return false;
   }
   if (["lay", "roll", "cell"].includes(action.type) && !action.correcting) passOn();
