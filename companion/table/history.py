@@ -28,8 +28,8 @@ def listing(database: Database, page: int = 0, playing: bool = False) -> dict[st
         with database.transaction(salvage=True) as db:
             found = surviving_rows(db, "games", "*")
             rows = [row for row in found if not playing or row["status"] == "playing"]
-        rows.sort(key=lambda row: -row["updated"] if type(row["updated"]) is float else 0)
-        rows = rows[page * PAGE :]
+        rows.sort(key=lambda row: row["updated"] if type(row["updated"]) is float else 0)
+        rows = rows[::-1][page * PAGE :]
     listed = {"games": [_summary(row) for row in rows[:PAGE]], "more": len(rows) > PAGE}
     return listed | ({"damaged": database.damaged().message} if database.damage_seen else {})
 
