@@ -1,6 +1,5 @@
 """Positions from files as people save them, typed or JSON, and back to text."""
 
-import codecs
 import json
 import re
 import unicodedata
@@ -16,12 +15,7 @@ from companion.rules.typed_form import typed_to_json
 MAX_TEXT_BYTES = 256 * 1024
 MAX_NESTING = 20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "cp1252"]
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060\u00ad\x1a]")
 # A Markdown fence or a comment, as come with JSON that was pasted.
@@ -44,8 +38,10 @@ def parse_position(
         )
         raise CompanionError("too-large", message)
     text = data if isinstance(data, str) else _decode(data)
-    if _BINARY.search(text):
+    if text is None or _BINARY.search(text):
         raise CompanionError("unreadable", say("This is neither a picture nor a typed position."))
+    # NFKC would turn the label ① into a cell.
+    text = re.sub(r"(?m)^([ \u3000]*+)([①-⑦])", r"\1(\2)", text)
     text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     if not text.strip():
         raise CompanionError("unreadable", say("This is empty. Give a photo or a position."))
@@ -56,22 +52,12 @@ def parse_position(
     )
 
 
-def _decode(data: bytes) -> str:
-    encodings = [name for mark, name in _MARKS if data.startswith(mark)]
-    if not encodings and 0 in data:
-        # UTF-16 with no mark has a zero beside each ASCII letter, always on the same side.
-        even, odd = data[::2].count(0), data[1::2].count(0)
-        if abs(even - odd) > len(data) // 16:
-            encodings = ["utf-16-be" if even > odd else "utf-16-le"]
-    attempts = []
-    for encoding in encodings or ("utf-8", "cp932", "euc-jp", "cp1252"):
-        try:
-            attempts.append(data.decode(encoding))
-        except UnicodeDecodeError:
-            continue
-    # EUC-JP often passes for Shift-JIS, as a run of half-width katakana.
-    likely = (text for text in attempts if not re.search("[｡-ﾟ]", text))
-    return next(likely, attempts[0] if attempts else data.decode("latin-1"))
+def _decode(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # A position is mostly digits and signs, which the default threshold takes for noise.
+    best = from_bytes(data, threshold=1.0, cp_isolation=_ENCODINGS).best()
+    return None if best is None else str(best)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

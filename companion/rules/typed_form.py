@@ -1,52 +1,37 @@
 """Typed positions and spreadsheets' CSV, turned into the JSON form."""
 
 import re
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from companion.rules.errors import CompanionError
-from companion.rules.games import SOLITAIRES
+from companion.rules.games import GAMES, SOLITAIRES
 from companion.rules.json_form import quoted, refuse
 from companion.rules.messages import say
+from companion.rules.typed_rows import Line, may_be_row, rows_and_notes, used_span
 
 MAX_LINES = 2000
-"""And letters in a line."""
+"""The most lines that a typed position may have, and the most letters in one."""
 
-_GAME_WORDS = {
-    "domingo": "domingo|ドミンゴ",
-    "patience": "patience|忍耐",
-    "buccaneer": "buccaneer|海賊",
-    "jubilee": "jubilee|祝祭",
-}
 _LOOK_ALIKES = str.maketrans(
-    dict.fromkeys("‐‑‒–—―−", "-")
-    | dict.fromkeys("。・·", ".")
-    | dict.fromkeys("\"'“”‘’[]()`", " ")
-    | {"、": ",", "♯": "#"}
+    dict.fromkeys("‐‑‒–—―−─", "-")
+    | dict.fromkeys("\"'“”‘’`", " ")
+    | {"。": ".", "·": "・", "、": ",", "♯": "#"}
 )
-_DELIMITER = re.compile(r"[,;\t|]")
-_KEYWORD = re.compile(r"\W*(game|tile|drawn|sets)\b[\s:=,;|]*(.*)", re.IGNORECASE)
-_LABEL = re.compile(
-    r"^\s*(?:(?:row|col|column|r|c|行|列)\s*\d[\s:,;]|\d\s*(?:[行列]目?)?\s*:\s)", re.I
+_JAPANESE_KEYWORDS = {"ゲーム": "game", "引いた牌": "drawn", "牌": "tile", "セット数": "sets"}
+_KEYWORD = re.compile(
+    rf"\W*(game|tile|drawn|sets|{'|'.join(_JAPANESE_KEYWORDS)})\b[\s:=,;|]*(.*)", re.IGNORECASE
 )
-_MARK = re.compile(r"[\d.#?_/-]+")
+_KEYWORD_SLIP = re.compile(r"\D+[:\s]\d[-/・]\d(\s+(as|r\d).*)?[\s,;|]*", re.IGNORECASE)
 _TILE = re.compile(r"(?<![\d/-])\d[-/]\d(?![\d/-])|#(?![A-Z])")
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}")
 _TILE_AS_DATE = re.compile(
     r"0?[1-6][- ](?:jan|feb|mar|apr|may|jun)\b|[1-6]月[1-6]日|\b(?:jan|feb|mar|apr|may|jun)-0\d",
     re.I,
 )
-_EMPTY = ("", ".", "-", "_")
-
-
-class _Line(NamedTuple):
-    number: int
-    text: str
+_EMPTY = ("", ".", "・", "-", "_")
 
 
 def typed_to_json(text: str, game: str | None) -> dict[str, Any]:
     data: dict[str, Any] = {}
-    rows: list[_Line] = []
-    titles: list[_Line] = []
     lines = [line.rstrip(" ") for line in text.splitlines()]
     if len(lines) > MAX_LINES or max(map(len, lines)) > MAX_LINES:
         message = say(
@@ -54,83 +39,68 @@ def typed_to_json(text: str, game: str | None) -> dict[str, Any]:
             limit=MAX_LINES,
         )
         raise CompanionError("too-large", message)
-    for number, raw in enumerate(lines, 1):
-        # The long vowel mark is what a Japanese keyboard gives for a hyphen.
-        plain = re.sub(r"(?<=\d)ー(?=\d)", "-", raw).translate(_LOOK_ALIKES)
-        line = _Line(number, plain.rstrip(" "))
-        if _take_keyword(line, data) or not re.search(r"[^\s,;|:=+*~_-]", line.text):
-            continue
-        line = _Line(number, _LABEL.sub("", line.text).replace("=", ""))
-        (titles if _is_prose(line.text) else rows).append(line)
+    typed = [Line(number, _plain(raw)) for number, raw in enumerate(lines, 1)]
+    rows, notes, across = rows_and_notes(
+        [line for line in typed if not _take_keyword(line, data) and not _is_ruler(line)]
+    )
     if not rows:
         raise CompanionError("unreadable", say("This is neither a picture nor a typed position."))
     has_tiles = any(_TILE.search(row.text) for row in rows)
-    if has_tiles and (dated := [t for t in titles + rows if _TILE_AS_DATE.match(_last(t.text))]):
-        _refuse_date(dated[0], len(rows))
-    for title in titles:
-        if rows[0].number < title.number < rows[-1].number:
-            _refuse_line(title)
-    if not has_tiles and data.get("game", game) not in SOLITAIRES:
-        return data | {"grid": _grid(rows)}
-    if not has_tiles and len(rows) != 7:
-        return data | {"grid": _grid(rows), "game": "domingo"}
-    if game is None:
-        data.setdefault("game", _game_named(" ".join(title.text for title in titles), SOLITAIRES))
-    return data | {"columns": [_column(row) for row in rows]}
-
-
-def _words(text: str) -> list[str]:
-    return _DELIMITER.sub(" ", text).split()
-
-
-def _last(text: str) -> str:
-    return "".join(_words(text)[-1:])
-
-
-def _is_prose(text: str) -> bool:
-    """Whether a line is a title or a note. A row with a slip in it must not pass for one."""
-    undated = _DATE.sub("date", text)
-    marks = [bool(_MARK.fullmatch(word)) for word in _words(undated.lstrip("# "))]
-    mostly_marks = marks[:2] == [True] * 2 or (marks[:1] == [True] and 2 * sum(marks) > len(marks))
-    if mostly_marks or marks[-4:] == [True] * 4 or re.match(r"\s*[0-6.]{5}", undated):
-        return False
-    letters = re.findall(r"[^\W\d_]", undated)
-    return len(letters) > 1 or not "".join(letters).isascii()
-
-
-def _game_named(text: str, games: tuple[str, ...] = tuple(_GAME_WORDS)) -> str | None:
-    found = [game for game in games if re.search(_GAME_WORDS[game], text, re.IGNORECASE)]
-    return found[0] if len(found) == 1 else None
-
-
-def _refuse_line(line: _Line) -> NoReturn:
-    refuse(
-        say(
-            "Line {line}, “{found}”, is neither a row of a grid (3 4 . 1 6) "
-            "nor a column of tiles (# 3-4).",
-            line=line.number,
-            found=quoted(" ".join(line.text.split())),
-        )
-    )
-
-
-def _refuse_date(line: _Line, rows: int) -> None:
-    if rows != 7 or not _is_prose(line.text):
-        refuse(
-            say(
+    if data.get("game", game) in SOLITAIRES and len(rows) == 7:
+        has_tiles = True
+    for line in notes + rows if has_tiles else []:
+        if _TILE_AS_DATE.match("".join(line.words[-1:])) and (len(rows) != 7 or line in rows):
+            message = say(
                 "Line {line} has a date where a tile should be. "
                 "Format the spreadsheet's cells as text, and type the tiles again.",
                 line=line.number,
             )
+            refuse(message)
+    for note in notes:
+        if rows[0].number < note.number < rows[-1].number:
+            note.refuse()
+    if not has_tiles:
+        grid = _grid(rows, notes)
+        named = {"game": "domingo"} if data.get("game", game) in SOLITAIRES else {}
+        return data | {"grid": [*map(list, zip(*grid, strict=True))] if across else grid} | named
+    if game is None:
+        data.setdefault("game", _game_named(" ".join(note.text for note in notes), SOLITAIRES))
+    return data | {"columns": [_column(row) for row in rows]}
+
+
+def _plain(raw: str) -> str:
+    """A Japanese keyboard gives the long vowel mark for a hyphen. In a word it follows a kana."""
+    return re.sub(r"(?<![ぁ-ヶ])ー", "-", raw).translate(_LOOK_ALIKES).rstrip(" ")
+
+
+def _is_ruler(line: Line) -> bool:
+    """A line of lone dashes is no ruler, but a row of empty cells."""
+    is_empty_row = set(line.words) in ({"-"}, {"_"})
+    return not is_empty_row and not re.search(r"[^][()\s,;|:=+*~_-]", line.text)
+
+
+def _game_named(text: str, games: tuple[str, ...] = tuple(GAMES)) -> str | None:
+    found = [g for g in games if any(word in text.lower() for word in (g, *GAMES[g].aliases))]
+    return found[0] if len(found) == 1 else None
+
+
+def _refuse_keyword(line: Line) -> NoReturn:
+    refuse(
+        say(
+            "Line {line} is not understood. Write it like “drawn: 2-5”, "
+            "“drawn: 0-6 as 1-6”, “tile: 0-5 r1c2 r1c3” or “sets: 2”.",
+            line=line.number,
         )
+    )
 
 
-def _take_keyword(line: _Line, data: dict[str, Any]) -> bool:
+def _take_keyword(line: Line, data: dict[str, Any]) -> bool:
     """Put a line such as "drawn: 0-6 as 1-6" into `data`, if it is one."""
     keyword = _KEYWORD.fullmatch(" ".join(line.text.split()))
     if keyword is None:
         return False
     key, rest = keyword[1].lower(), keyword[2].lower().rstrip(" ,;|")
+    key = _JAPANESE_KEYWORDS.get(key, key)
     numbers = [int(digits) for digits in re.findall(r"\d{1,3}", rest)]
     value: object
     if key == "game":
@@ -144,14 +114,8 @@ def _take_keyword(line: _Line, data: dict[str, Any]) -> bool:
         value = {"tile": numbers[:2], "values": numbers[-2:]}
     elif key == "sets" and len(numbers) == 1:
         value = numbers[0]
-    elif numbers:
-        refuse(
-            say(
-                "Line {line} is not understood. Write it like “drawn: 2-5”, "
-                "“drawn: 0-6 as 1-6”, “tile: 0-5 r1c2 r1c3” or “sets: 2”.",
-                line=line.number,
-            )
-        )
+    elif numbers or (":" in line.text and rest not in ("", "-", "none", "なし")):
+        _refuse_keyword(line)
     else:
         return False
     if data.setdefault(key, value) != value:
@@ -159,32 +123,54 @@ def _take_keyword(line: _Line, data: dict[str, Any]) -> bool:
     return True
 
 
-def _fields(text: str) -> list[str]:
-    """A row's cells as typed. Between two delimiters, nothing is an empty cell."""
-    fields = [field.strip() for field in _DELIMITER.split(text)]
-    words = _words(text)
-    if len(words) == 1 and (len(fields) == 1 or len(words[0]) > 1):
-        return words[0].split("-") if re.fullmatch(r"\d(-\d)+", words[0]) else list(words[0])
-    return words if any(" " in field for field in fields) else fields
+def _grid(rows: list[Line], notes: list[Line]) -> list[list[int | None]]:
+    span = used_span(rows)
+    grid = [[_cell(field, row) for field in row.fields[span]] for row in rows]
+    for row, cells in zip(rows, grid, strict=True):
+        if len(cells) != len(grid[0]):
+            message = say(
+                "Line {line} has {count} cells, but line {top} has {first}. "
+                "Give every cell: an empty one is “.”.",
+                line=row.number,
+                count=len(cells),
+                top=rows[0].number,
+                first=len(grid[0]),
+            )
+            refuse(message)
+    for note in notes:
+        if _KEYWORD_SLIP.fullmatch(note.text):
+            _refuse_keyword(note)
+        if may_be_row(note, len(grid[0])):
+            note.refuse()
+    return grid
 
 
-def _cell(field: str) -> int | str | None:
+def _cell(field: str, row: Line) -> int | None:
     if field in _EMPTY:
         return None
-    digit = re.fullmatch(r"\+?(\d)(\.0+)?([eE]\+?0+)?", field)
-    return int(digit[1]) if digit else field
+    if digit := re.fullmatch(r"\+?([0-6])(\.0+)?([eE]\+?0+)?", field):
+        return int(digit[1])
+    refuse(
+        say(
+            "Line {line} has “{found}”, but a cell is a number from 0 to 6, or “.” if empty.",
+            line=row.number,
+            found=quoted(field),
+        )
+    )
 
 
-def _grid(rows: list[_Line]) -> list[list[int | str | None]]:
-    typed = [_fields(row.text) for row in rows]
-    # Spreadsheets pad rows with empty cells, on either side, to the width of the sheet.
-    filled = [k for fields in typed for k, field in enumerate(fields) if field] or [0]
-    used = slice(min(filled), max(filled) + 1)
-    return [[_cell(field) for field in fields[used]] for fields in typed]
-
-
-def _column(row: _Line) -> list[str]:
-    text = re.sub(r"(?<=\d) ?[-/] ?(?=\d)", "-", row.text)
-    words = _words(re.sub(r"([#?])", r" \1 ", text))
-    entries = [word for word in words if word not in _EMPTY]
-    return ["-".join(entry) if re.fullmatch(r"\d\d", entry) else entry for entry in entries]
+def _column(row: Line) -> list[str]:
+    """A Japanese keyboard gives the middle dot for a slash."""
+    text = re.sub(r"(?<=\d) ?[-/・] ?(?=\d)", "-", row.text)
+    words = Line(row.number, re.sub(r"([#?])", r" \1 ", text)).words
+    entries = ["-".join(w) if re.fullmatch(r"\d\d", w) else w for w in words if w not in _EMPTY]
+    for entry in entries:
+        if not re.fullmatch(r"[#?]|[0-6]-[0-6]", entry):
+            message = say(
+                "Line {line} has “{found}”. Write a tile like 3-4, with numbers from "
+                "0 to 6, # for a face-down one, or ? for one that is not known.",
+                line=row.number,
+                found=quoted(entry),
+            )
+            refuse(message)
+    return entries

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import Any
 
-from companion.rules import GAME_NAMES, CompanionError
+from companion.rules import GAMES, CompanionError
 from companion.table.database import Database, surviving_rows
 from companion.table.fields import Field
 from companion.table.store import reading_rows
@@ -39,7 +39,7 @@ def _summary(row: sqlite3.Row) -> dict[str, Any]:
         with reading_rows():
             return {
                 "id": Field(row["id"]).text(32),
-                "game": Field(row["game"]).one_of(GAME_NAMES),
+                "game": Field(row["game"]).one_of(GAMES),
                 "mode": json.loads(row["setup"])["mode"],
                 "status": Field(row["status"]).text(20),
                 "sample": bool(row["sample"]),
