@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -13,6 +15,44 @@ PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 COMPANION = PROGRAMS / ("companion.exe" if os.name == "nt" else "companion")
 STAMP = VENV / "set-up"
 """A line each: the checkout's folder, the hash of pyproject.toml, and `test` if that is there."""
+
+WHEELS = {
+    "win-amd64": range(11, 15),
+    "win-arm64": range(11, 15),
+    "macosx-x86_64": range(11, 14),
+    "macosx-arm64": range(11, 15),
+    "linux-x86_64": range(11, 15),
+    "linux-aarch64": range(11, 15),
+}
+"""The N of each Python 3.N for which every dependency has a wheel, as check_wheels.py finds."""
+DESCRIBE = """
+import platform, sys, sysconfig
+system = sysconfig.get_platform()
+if sys.platform == "darwin":
+    system = "macosx-" + platform.machine()
+is_usual = sys.implementation.name == "cpython" and not sysconfig.get_config_var("Py_GIL_DISABLED")
+print("python", system if is_usual else "other", sys.version_info[1])
+"""
+
+
+def has_wheels(python: list[str]) -> bool | None:
+    """None if this command does not run a Python."""
+    try:
+        said = subprocess.run(
+            [*python, "-c", DESCRIBE], stdin=subprocess.DEVNULL, capture_output=True
+        ).stdout.decode(errors="replace")
+    except OSError:
+        return None
+    found = re.fullmatch(r"python (\S+) (\d+)\s*", said)
+    return int(found[2]) in WHEELS.get(found[1], ()) if found else None
+
+
+def pythons() -> Iterator[list[str]]:
+    """This one, and then the others that may be installed, the newest first."""
+    yield [sys.executable]
+    for minor in sorted({minor for minors in WHEELS.values() for minor in minors}, reverse=True):
+        yield ["py", f"-3.{minor}"] if os.name == "nt" else [f"python3.{minor}"]
+    yield ["python"]
 
 
 def step(command: list[str | Path], advice: str) -> None:
@@ -29,15 +69,22 @@ def set_up(for_tests: bool) -> None:
         STAMP.touch()  # `run` goes by its age
         return
     print("Setting up Domino Companion. This takes a minute, once.", file=sys.stderr, flush=True)
-    if not PYTHON.exists() or not any(PROGRAMS.glob("pip*")):
+    suitable = next(filter(has_wheels, pythons()), None)
+    is_unsuitable = suitable and has_wheels([str(PYTHON)]) is False
+    if is_unsuitable or not PYTHON.exists() or not any(PROGRAMS.glob("pip*")):
+        # With no suitable Python this one is tried, as its wheels may have come out by now.
         step(
-            [sys.executable, "-m", "venv", "--clear", VENV],
+            [*(suitable or [sys.executable]), "-m", "venv", "--clear", VENV],
             "On Debian or Ubuntu, install the package python3-venv first.",
         )
-    project = f"{ROOT}[test]" if for_tests else ROOT
+    install = ["install", "--disable-pip-version-check", "--only-binary", ":all:", "--editable"]
     step(
-        [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--editable", project],
-        f"It needs the internet once. If you are online, delete {VENV} and try again.",
+        [PYTHON, "-m", "pip", *install, f"{ROOT}[test]" if for_tests else ROOT],
+        f"It needs the internet once. If you are online, delete {VENV} and try again. "
+        "A Mac needs macOS 13 or later, or 14 if it has an Intel processor."
+        if suitable
+        else "Some libraries are not ready for this Python. Install the 64-bit Python 3.13 from "
+        "https://www.python.org/downloads/ beside it, and start again.",
     )
     # pip compiles no editable install, and some machines forbid Python to do so as it runs.
     subprocess.run([PYTHON, "-m", "compileall", "-q", ROOT / "companion"], stdout=sys.stderr)

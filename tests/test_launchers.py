@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from scripts import bootstrap
+
 ROOT = Path(__file__).parent.parent
 ECHO = '#!/bin/sh\necho "$(basename "$0") $* in $(basename "$(pwd -P)")"\nexit "${STATUS-0}"\n'
 
@@ -75,3 +77,35 @@ def test_a_set_up_that_failed_says_so_and_is_tried_again(checkout):
     assert "Setting up failed" in failed.stderr
     assert "pip install" in launch(checkout).stderr
     assert launch(checkout, status=2).returncode == 2
+
+
+def test_no_compiler_is_ever_started(checkout):
+    assert "--only-binary :all:" in launch(checkout).stderr
+
+
+@pytest.mark.parametrize(
+    ("own", "chosen"),
+    [
+        ("linux-x86_64 15", True),
+        ("macosx-x86_64 14", True),
+        ("other 13", True),
+        ("win32 12", True),
+        ("linux-x86_64 12", False),
+    ],
+)
+def test_a_python_without_wheels_gives_way_to_another(tmp_path, monkeypatch, own, chosen):
+    def python(name, description):
+        (tmp_path / name).write_text(f"#!/bin/sh\necho python {description}\n")
+        (tmp_path / name).chmod(0o755)
+        return str(tmp_path / name)
+
+    steps = []
+    python("python3.13", "linux-x86_64 13")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sys, "executable", python("python3", own))
+    # An environment that an earlier try left behind has the same Python.
+    monkeypatch.setattr(bootstrap, "PYTHON", Path(sys.executable))
+    monkeypatch.setattr(bootstrap, "STAMP", tmp_path / "set-up")
+    monkeypatch.setattr(bootstrap, "step", lambda command, advice: steps.append(command[:3]))
+    bootstrap.set_up(for_tests=False)
+    assert (["python3.13", "-m", "venv"] in steps) == chosen

@@ -11,9 +11,8 @@ from typing import Any
 
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po
-from flask import Blueprint, Flask, Response, abort, redirect, request
+from flask import Blueprint, Flask, Response, abort, g, has_request_context, redirect, request
 from flask.json.provider import DefaultJSONProvider
-from flask_babel import Babel, get_locale
 from werkzeug import Response as BaseResponse
 
 from companion.rules.messages import Message
@@ -27,13 +26,17 @@ blueprint = Blueprint("language", __name__)
 
 
 def install(app: Flask) -> None:
-    Babel(app, locale_selector=_chosen)
     app.json = _TranslatingJSON(app)
     app.jinja_env.globals.update(t=translate, language=language)
 
 
 def language() -> str:
-    return str(get_locale() or "en")
+    """The language of this request. Outside one, it is English."""
+    if not has_request_context():
+        return "en"
+    if "language" not in g:
+        g.language = _chosen()
+    return str(g.language)
 
 
 def translate(text: str, /, **values: object) -> str:
