@@ -8,6 +8,8 @@ from contextlib import ExitStack, suppress
 
 import click
 
+from companion.cli.terminal import printable
+
 DEFAULT_PORT = 8766
 
 
@@ -35,30 +37,30 @@ def serve(
     """Serve the page: scores, hints and saved games, for this machine or for phones."""
     from companion import advice
     from companion.cli.serve_cameras import open_camera, own_certificate
+    from companion.web.addresses import own_names
     from companion.web.app import create_app
-    from companion.web.pairing import Pairing, own_names
-    from companion.web.server import EVERY_INTERFACE, LOOPBACK, Server
+    from companion.web.pairing import Pairing
+    from companion.web.server import EVERY_INTERFACE, LOOPBACK, Server, check_port
     from companion.web.services import services
 
-    if reset_pairing:
-        from companion.table.folder import data_folder
-
-        Pairing(data_folder()).reset()
+    check_port(port)
     app = create_app(phone=phone, names=own_names())
     shared = services(app)
     advice.warm_up()
     with suppress(KeyboardInterrupt), ExitStack() as running:
         certificate = own_certificate(shared.folder) if https else None
+        server = Server(app, EVERY_INTERFACE if phone else LOOPBACK, port, certificate)
+        running.enter_context(server)
+        if reset_pairing:
+            Pairing(shared.folder).reset()
         if camera is not None:
             open_camera(app, camera, running)
-        host = EVERY_INTERFACE if phone else LOOPBACK
-        server = running.enter_context(Server(app, host, port, certificate))
         click.echo(f"Domino Companion is at {server.url}")
         if shared.pairing:
             _invite(shared.pairing.links(server.scheme, server.port))
         else:
             click.echo("To bring in a phone, start it with: serve --phone")
-        click.echo(f"Games are saved in {shared.folder}\nCtrl+C stops it.")
+        click.echo(f"Games are saved in {printable(shared.folder)}\nCtrl+C stops it.")
         shared.photos.warm_up()
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()

@@ -7,8 +7,8 @@ import click
 from flask import Flask
 
 from companion.live.certificate import certificate_for, fingerprint
+from companion.web.addresses import lan_addresses, own_names
 from companion.web.live.shared import sessions
-from companion.web.pairing import lan_addresses, own_names
 
 
 def own_certificate(folder: Path) -> tuple[Path, Path]:

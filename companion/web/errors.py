@@ -1,8 +1,9 @@
 """Every refusal as a sentence: JSON under /api/, and a page elsewhere."""
 
 from flask import Flask, Response, jsonify, make_response, render_template, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import ClientDisconnected, HTTPException
 
+from companion import libraries
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 
@@ -17,6 +18,7 @@ _STATUSES = {
     "too-large": 413,
     "too-often": 429,
     "damaged": 503,
+    "missing-library": 503,
     "newer-format": 503,
     "storage": 503,
     "disk-full": 507,
@@ -25,6 +27,7 @@ _STATUSES = {
 
 def install(app: Flask) -> None:
     app.register_error_handler(CompanionError, _refused)
+    app.register_error_handler(ImportError, lambda error: _refused(libraries.explained(error)))
     app.register_error_handler(HTTPException, _not_served)
 
 
@@ -39,6 +42,8 @@ def _not_served(error: HTTPException) -> Response:
     status = error.code or 500
     if status == 404:
         return _answer("not-found", say("There is no such page."), status)
+    if isinstance(error, ClientDisconnected):
+        return _answer("bad-request", say("This did not arrive whole. Send it again."), status)
     if status == 413:
         return _answer("too-large", say("This is too large to be taken in."), status)
     if status >= 500:

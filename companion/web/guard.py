@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 from companion.vision.formats import MAX_BYTES, check_bytes
-from companion.web.pairing import COOKIE
+from companion.web.pairing import COOKIE, offered_token, remember
 from companion.web.services import services
 
 MAX_REQUEST_BYTES = MAX_BYTES + 100_000
@@ -76,7 +76,7 @@ def _admit() -> None:
     if from_laptop() or request.endpoint in _OPEN_TO_ALL:
         return
     pairing = services().pairing
-    if not pairing or not pairing.accepts(request.cookies.get(COOKIE, "")):
+    if not pairing or not pairing.accepts(offered_token()):
         raise unpaired()
     pairing.phone_seen = True
 
@@ -122,6 +122,8 @@ def _from_own_page() -> bool:
 def _finish(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
+    if request.is_secure and COOKIE in request.cookies and request.endpoint != "phones.pair":
+        remember(response, offered_token())  # a phone that was paired over plain http
     if request.content_length and response.status_code != 413:
         # Cheroot would swallow an unread body in one piece, to keep the connection.
         with suppress(OSError, HTTPException):

@@ -1,22 +1,23 @@
-"""The secret that lets a phone in, and the addresses at which a phone may find the laptop."""
+"""The secret that lets a phone in, and the cookie in which the phone keeps it."""
 
 import re
 import secrets
-import socket
 from collections.abc import Collection
-from ipaddress import IPv4Address
+from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from flask import request
+from werkzeug import Response
 
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 from companion.table.folder import replace_file
+from companion.web.addresses import lan_addresses
+from companion.web.language import A_YEAR
 
 COOKIE = "companion-pairing"
-_VIRTUAL_INTERFACE = re.compile(
-    r"docker|br-|bridge|veth|virbr|vmnet|vmware|vbox|virtualbox|u?tun|tap|wg|tailscale|zt", re.I
-)
+SECURE_COOKIE = "companion-pairing-https"
+"""It has a name of its own, as browsers never let plain http replace a secure cookie."""
 
 
 class Pairing:
@@ -26,16 +27,21 @@ class Pairing:
         self.names = frozenset(name.lower() for name in names)
         self.phone_seen = False
         self._file = folder / "pairing-token"
-        try:
-            self.token = self._file.read_text("ascii").strip()
-        except (OSError, UnicodeError):
-            self.token = ""
-        if not re.fullmatch(r"[\w-]{22}", self.token):
+        self._token = ""
+        if not self.token:
             try:
                 self.reset()
             except CompanionError:
                 # On a full disk the evening can still go on; the code then lasts for this run.
-                self.token = secrets.token_urlsafe(16)
+                self._token = secrets.token_urlsafe(16)
+
+    @property
+    def token(self) -> str:
+        """Read each time, so that a reset by another start takes effect here at once."""
+        with suppress(OSError, UnicodeError):
+            if re.fullmatch(r"[\w-]{22}", saved := self._file.read_text("ascii").strip()):
+                self._token = saved
+        return self._token
 
     def reset(self) -> None:
         """Turn away every phone that has been paired."""
@@ -45,7 +51,7 @@ class Pairing:
         except OSError as error:
             message = say("The new code cannot be saved: {reason}.", reason=error.strerror)
             raise CompanionError("storage", message) from error
-        self.token, self.phone_seen = token, False
+        self._token, self.phone_seen = token, False
 
     def accepts(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
@@ -55,23 +61,15 @@ class Pairing:
         return [f"{scheme}://{host}:{port}/pair/{self.token}" for host in lan_addresses()]
 
 
-def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses: home networks before VPNs and virtual machines."""
-    states = psutil.net_if_stats()
-    found = [
-        (bool(_VIRTUAL_INTERFACE.match(name)), IPv4Address(entry.address))
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if entry.family == socket.AF_INET and (name not in states or states[name].isup)
-    ]
-    ranked = sorted(
-        (virtual, ip.is_link_local, not ip.is_private, ip.packed[0] != 192, str(ip))
-        for virtual, ip in found
-        if not ip.is_loopback
-    )
-    return [address for *_, address in ranked]
+def offered_token() -> str:
+    secure = request.cookies.get(SECURE_COOKIE) if request.is_secure else None
+    return secure or request.cookies.get(COOKIE, "")
 
 
-def own_names() -> list[str]:
-    name = socket.gethostname()
-    return [name, name.partition(".")[0] + ".local"]
+def remember(response: Response, token: str) -> None:
+    """Under https the phone is left with no cookie that it would send in the clear."""
+    secure = request.is_secure
+    name = SECURE_COOKIE if secure else COOKIE
+    response.set_cookie(name, token, max_age=A_YEAR, httponly=True, samesite="Lax", secure=secure)
+    if secure and COOKIE in request.cookies:
+        response.delete_cookie(COOKIE)

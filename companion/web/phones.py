@@ -9,8 +9,7 @@ from werkzeug import Response as BaseResponse
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 from companion.web.guard import from_laptop, unpaired
-from companion.web.language import A_YEAR
-from companion.web.pairing import COOKIE, Pairing
+from companion.web.pairing import Pairing, remember
 from companion.web.services import services
 
 blueprint = Blueprint("phones", __name__)
@@ -23,7 +22,7 @@ def pair(token: str) -> BaseResponse:
     if not pairing or not pairing.accepts(token):
         raise unpaired()
     response = redirect(url_for("pages.home"))
-    response.set_cookie(COOKIE, token, max_age=A_YEAR, httponly=True, samesite="Lax")
+    remember(response, token)
     return response
 
 

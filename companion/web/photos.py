@@ -15,6 +15,7 @@ from typing import IO, TYPE_CHECKING, Protocol, TypeVar, cast
 
 from flask import request
 
+from companion import libraries
 from companion.reading.results import Outline, Pieces, Place, Reading
 from companion.rules import CompanionError, Rules, say
 
@@ -69,6 +70,8 @@ class Photos:
         def load() -> None:
             try:
                 self.reader.warm_up()
+            except ImportError as error:
+                logging.getLogger(__name__).error(libraries.explained(error).message)
             except Exception:
                 logging.getLogger(__name__).exception("The reader could not be loaded.")
 

@@ -8,21 +8,29 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from cheroot import wsgi
 from flask import Flask
 
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
+from companion.web.connections import ThreadingServer
 from companion.web.memory import share_one_heap
 from companion.web.tls import serve_securely
 
 LOOPBACK = "127.0.0.1"
 EVERY_INTERFACE = "0.0.0.0"
-_THREADS = 24
-"""Eight phones may each send a photo and ask for news at once."""
+_PROBE_SECONDS = 0.3
+"""Loopback answers at once, but Windows takes two seconds to say that nobody listens."""
 
 
-class _Cheroot(wsgi.Server):
+def check_port(port: int) -> None:
+    """Ask the port itself: Windows and macOS let a second server bind it on another address."""
+    with socket.socket() as probe:
+        probe.settimeout(_PROBE_SECONDS)
+        if port and probe.connect_ex((LOOPBACK, port)) == 0:
+            raise _cannot_listen(port, OSError(EADDRINUSE, ""))
+
+
+class _Cheroot(ThreadingServer):
     @staticmethod
     def bind_socket(socket_: socket.socket, bind_addr: Any) -> socket.socket:
         """Cheroot's own would leave the socket open, and pass the cause on as text alone."""
@@ -47,12 +55,7 @@ class Server:
         for name in app.jinja_env.list_templates():
             app.jinja_env.get_template(name)
         share_one_heap()
-        self._server = _Cheroot(
-            (host, port), app, numthreads=_THREADS, request_queue_size=128, timeout=30
-        )
-        self._server.max_request_header_size = 64_000
-        self._server.keep_alive_conn_limit = 100
-        self._server.expiration_interval = 0.1
+        self._server = _Cheroot((host, port), app)
         self.scheme = "https" if certificate else "http"
         if certificate:
             serve_securely(self._server, *certificate)

@@ -1,4 +1,4 @@
-"""https on Cheroot, with each handshake in a worker thread.
+"""https on Cheroot, with each handshake in the thread of its request.
 
 Cheroot itself shakes hands in the one thread that accepts connections, so a phone that connects
 and then says nothing would freeze the page for everyone.
@@ -9,8 +9,10 @@ import ssl
 from pathlib import Path
 
 from cheroot.errors import FatalSSLAlert
-from cheroot.server import HTTPConnection, HTTPServer
+from cheroot.server import HTTPServer
 from cheroot.ssl.builtin import BuiltinSSLAdapter
+
+from companion.web.connections import Connection
 
 _TLS_HANDSHAKE = b"\x16"
 _USE_HTTPS = (
@@ -33,7 +35,7 @@ class _Adapter(BuiltinSSLAdapter):
         return wrapped, {"wsgi.url_scheme": "https", "HTTPS": "on"}
 
 
-class _Connection(HTTPConnection):
+class _Connection(Connection):
     _is_secured = False
 
     def communicate(self) -> bool:
@@ -48,4 +50,4 @@ class _Connection(HTTPConnection):
             except OSError:
                 return False  # as a browser does until its user has accepted the certificate
             self._is_secured = True
-        return bool(HTTPConnection.communicate(self))
+        return super().communicate()

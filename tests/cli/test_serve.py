@@ -58,3 +58,16 @@ def test_a_port_in_use_is_named_with_the_way_out(served):
         run = served("--port", str(port))
     assert run["status"] == 1
     assert f"Port {port} is in use" in run["output"]
+
+
+def test_a_second_start_changes_nothing_even_where_the_system_would_let_it_bind(
+    served, data_folder, monkeypatch
+):
+    token = pairing.Pairing(data_folder).token
+    monkeypatch.setattr(server._Cheroot, "bind_socket", lambda *_: pytest.fail("It went on."))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        run = served("--port", str(taken.getsockname()[1]), "--phone", "--https", "--reset-pairing")
+    assert "is in use" in run["output"]
+    assert [(file.name, file.read_text()) for file in data_folder.iterdir()] == [
+        ("pairing-token", token)
+    ]

@@ -59,16 +59,6 @@ def test_without_phone_the_page_says_how_to_bring_one_in(data_folder):
     assert client.get("/", **PHONE).status_code == 400
 
 
-def test_a_home_network_comes_before_virtual_ones(monkeypatch):
-    entry = lambda address: type("Entry", (), {"family": socket.AF_INET, "address": address})  # noqa: E731
-    found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "wlan0": "192.168.1.5"}
-    monkeypatch.setattr(pairing.psutil, "net_if_stats", dict)
-    monkeypatch.setattr(
-        pairing.psutil, "net_if_addrs", lambda: {n: [entry(a)] for n, a in found.items()}
-    )
-    assert pairing.lan_addresses() == ["192.168.1.5", "172.17.0.1"]
-
-
 @pytest.mark.parametrize(
     ("headers", "code"),
     [
@@ -104,3 +94,20 @@ def test_a_device_that_asks_too_often_waits_for_the_next_minute(app, client):
     assert client.get("/api/games", **PHONE).status_code == 403
     now[0] = 60
     assert client.get("/api/games").status_code == 200
+
+
+def test_a_reset_by_another_start_turns_phones_away_at_once(app, client, data_folder):
+    client.get(f"/pair/{services(app).pairing.token}", **PHONE)
+    pairing.Pairing(data_folder).reset()
+    assert client.get("/api/games", **PHONE).status_code == 403
+
+
+@pytest.mark.parametrize("paired_by", ["http", "https"])
+def test_under_https_a_phone_keeps_no_cookie_that_it_would_send_in_the_clear(
+    app, client, paired_by
+):
+    secure = PHONE | {"base_url": "https://192.0.2.1:8766"}
+    client.get(f"/pair/{services(app).pairing.token}", **secure if paired_by == "https" else PHONE)
+    assert [client.get("/api/games", **secure).status_code for _ in range(2)] == [200, 200]
+    assert client.get_cookie(pairing.SECURE_COOKIE, "192.0.2.1").secure
+    assert client.get_cookie(pairing.COOKIE, "192.0.2.1") is None

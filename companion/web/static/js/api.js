@@ -3,6 +3,10 @@ import { $, h, t } from "./dom.js";
 import { clearToast, progress, toast } from "./sheet.js";
 
 const RETRY_MS = 3000;
+/** How often a file may fail to get through to a laptop that is otherwise answering. */
+const MOST_FAILED_UPLOADS = 3;
+const PAIRING_CHECK_MS = 3000;
+const PING = "/api/games?playing";
 
 /** The laptop's own refusal, with its `code` and a message for the player. */
 export class Refusal extends Error {
@@ -50,12 +54,22 @@ function untilRetry() {
 /** Gives the answer's JSON (null for none), or throws a Refusal. `body` is an object or a Blob. */
 export async function request(method, url, body = null, options = {}) {
   let xhr = await send(method, url, body, options);
+  let failedUploads = 0;
   while (!xhr.status) {
+    if (body instanceof Blob && (await send("GET", PING, null, {})).status && ++failedUploads >= MOST_FAILED_UPLOADS) {
+      $("unreachable").hidden = true;
+      throw new Refusal({ message: t("This did not arrive whole. Send it again.") });
+    }
     await untilRetry();
     xhr = await send(method, url, body, options);
   }
   $("unreachable").hidden = true;
   if (xhr.status < 400) return xhr.response;
+  if (xhr.response?.error?.code === "unpaired") {
+    // The laptop's own page then says why, and any camera is let go.
+    document.body.hidden = true;
+    location.reload();
+  }
   throw new Refusal(xhr.response?.error ?? { message: t("The request was not understood.") });
 }
 
@@ -78,6 +92,13 @@ export async function busy(work) {
     main.removeAttribute("aria-busy");
     progress(null);
   }
+}
+
+/** For a page that asks for no news: it too is cleared when this phone is unpaired. */
+export async function watchPairing() {
+  await pause(PAIRING_CHECK_MS);
+  const unlessUnpaired = (error) => error.code === "unpaired" && Promise.reject(error);
+  await keepAsking(PAIRING_CHECK_MS, () => request("GET", PING).catch(unlessUnpaired));
 }
 
 /** Call `ask` again and again while the page is in view, and at once when it comes back. */

@@ -3,7 +3,6 @@ import { Refusal, busy, request } from "./api.js";
 import { h, t } from "./dom.js";
 import { progress } from "./sheet.js";
 
-const LONGEST_SIDE = 2048;
 const MOST_BYTES = 200e6;
 
 /** Let the player take or choose a file, and hand it to `use`. */
@@ -22,33 +21,20 @@ export const takePhoto = (use) =>
 export const choosePhoto = (use) =>
   chooseFile({ accept: "image/*,.heic,.heif" }, (file) => busy(() => use(file)));
 
-/** A smaller, upright JPEG. The file itself if it is small, or if this browser cannot open it. */
-async function shrunk(file) {
-  const image = new Image();
-  image.src = URL.createObjectURL(file);
+/** A copy in memory: Chrome fails an upload if the picked file's date shifts, as Android can make it. */
+export async function held(file) {
   try {
-    await image.decode();
-    const scale = LONGEST_SIDE / Math.max(image.naturalWidth, image.naturalHeight);
-    if (scale >= 1) return file;
-    const [width, height] = [image.naturalWidth, image.naturalHeight].map((n) => Math.round(n * scale));
-    const canvas = h("canvas", { width, height });
-    const context = canvas.getContext("2d");
-    context.imageSmoothingQuality = "high";
-    context.drawImage(image, 0, 0, width, height);
-    // Short of memory, iOS draws nothing and reports no error. A picture with alpha ends here too.
-    if (context.getImageData(width - 1, height - 1, 1, 1).data[3] < 255) return file;
-    return (await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9))) ?? file;
+    return new Blob([await file.arrayBuffer()]);
   } catch {
-    return file;
-  } finally {
-    URL.revokeObjectURL(image.src);
+    throw new Refusal({ message: t("This device could not read the file. Take or choose it again.") });
   }
 }
 
+/** The original is sent. Shrinking it here would hide a cut-off file, and can give a blank. */
 export async function sendPhoto(url, file) {
   progress(t("Sending the photo…"), 0);
-  const photo = await shrunk(file);
-  if (photo.size > MOST_BYTES) throw new Refusal({ message: t("This is too large to be taken in.") });
+  if (file.size > MOST_BYTES) throw new Refusal({ message: t("This is too large to be taken in.") });
+  const photo = await held(file);
   const onProgress = (share) =>
     share < 1 ? progress(t("Sending the photo…"), share) : progress(t("Reading the photo…"));
   return request("POST", url, photo, { onProgress });

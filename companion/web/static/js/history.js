@@ -1,6 +1,6 @@
 // Past games, their statistics, and import.
-import { Refusal, busy, request } from "./api.js";
-import { chooseFile } from "./camera.js";
+import { Refusal, busy, request, watchPairing } from "./api.js";
+import { chooseFile, held } from "./camera.js";
 import { $, button, buttons, card, h, icon, row, show, svg, t } from "./dom.js";
 import { dateOf, gameLink } from "./listing.js";
 import { askFirst, progress, toast } from "./sheet.js";
@@ -120,7 +120,7 @@ async function partsOf(file) {
 }
 
 async function restore(file) {
-  const parts = await partsOf(file);
+  const parts = await partsOf(await held(file));
   const post = (part, query = "") => request("POST", "/api/import" + query, part, { timeout: 120000 });
   let [first, added, known] = [1, 0, 0];
   // Every part is checked before any is saved, so that a damaged file imports nothing.
@@ -149,3 +149,4 @@ $("export").onclick = (event) => {
   busy(exportAll);
 };
 busy(load);
+watchPairing();
