@@ -8,7 +8,8 @@ from importlib import import_module
 
 import click
 
-from companion import __version__
+from companion import __version__, libraries
+from companion.cli.terminal import printable
 from companion.rules.errors import CompanionError
 
 COMMANDS = ("serve", "score", "hint", "read", "see", "follow", "calibrate")
@@ -36,13 +37,18 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:  # it may quote a name
+            lines = map(printable, error.format_message().split("\n"))
+            raise click.UsageError("\n".join(lines), error.ctx) from error
         except CompanionError as error:
-            raise click.ClickException(error.message) from error
+            raise click.ClickException(printable(error.message)) from error
+        except ImportError as error:
+            raise click.ClickException(libraries.explained(error).message) from error
         except BrokenPipeError:
             raise  # Click ends quietly
         except OSError as error:  # such as a full disk under standard output
             _drop_unwritable_output()
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(error)) from error
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

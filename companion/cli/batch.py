@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from companion import libraries
 from companion.cli.inputs import STANDARD_INPUT, Input, opened
 from companion.cli.overlay_files import OverlayFiles
+from companion.cli.terminal import printable
 from companion.cli.words import answer_lines
 from companion.rules import CompanionError
 
@@ -45,6 +47,8 @@ def answer_each(
             return answer(given.content)
         except CompanionError as error:
             return error
+        except ImportError as error:
+            return libraries.explained(error)
         except Exception as error:  # a fault of ours must not cost the other inputs their answers
             message = f"Domino Companion failed on this input. Please report it: {error!r}"
             return CompanionError("internal", message)
@@ -76,18 +80,14 @@ def _json(outcome: Answer | CompanionError) -> dict[str, Any]:
 def _tell(
     given: Input, outcome: Answer | CompanionError, overlay: str | None, several: bool
 ) -> None:
-    name = "standard input" if given.name == STANDARD_INPUT else _printable(given.name)
+    name = "standard input" if given.name == STANDARD_INPUT else printable(given.name)
     if isinstance(outcome, CompanionError):
         misread = given.photo and outcome.code == "bad-position"
         tip = "`companion read` shows what was read." if misread else _TIPS.get(outcome.code, "")
-        click.echo(f"{name}: {outcome.message} {tip}".strip(), err=True)
+        click.echo(f"{name}: {printable(outcome.message)} {tip}".strip(), err=True)
         return
-    lines = answer_lines(outcome) + (["", f"Drawn in {_printable(overlay)}"] if overlay else [])
+    lines = answer_lines(outcome) + (["", f"Drawn in {printable(overlay)}"] if overlay else [])
     click.echo("\n".join([click.style(name, underline=True), *lines, ""] if several else lines))
-
-
-def _printable(name: str) -> str:
-    return "".join("?" if letter < " " else letter for letter in click.format_filename(name))
 
 
 @contextmanager

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.follow import SIDES
+from companion.cli.picture_files import check_free, write_picture
+from companion.cli.terminal import printable
 from companion.rules import CompanionError
 
 if TYPE_CHECKING:
@@ -36,11 +38,11 @@ def calibrate(context: click.Context) -> None:
     file = _file()
     saved = file.load()
     for name, calibration in saved.cameras.items():
-        click.echo(f"{name}: {_described(calibration)}")
+        click.echo(f"{printable(name)}: {_described(calibration)}")
     for name in saved.sets:
-        click.echo(f"Set “{name}”" + (", in use" if name == saved.set_in_use else ""))
+        click.echo(f"Set “{printable(name)}”" + (", in use" if name == saved.set_in_use else ""))
     if saved.cameras or saved.sets:
-        click.echo(f"Saved in {file.path}")
+        click.echo(f"Saved in {printable(file.path)}")
     else:
         click.echo("Nothing is calibrated, and nothing has to be. See: companion calibrate --help")
 
@@ -89,13 +91,13 @@ def view(
     name: str | None,
 ) -> None:
     """Set a camera's view, and get advice on angle, distance, focus and glare."""
-    import cv2
-
     from companion import reading
     from companion.live.calibration import side_named
     from companion.live.sources import Source
     from companion.vision.photo import Photo
 
+    if snapshot:
+        check_free(snapshot, "--snapshot")
     frames, file = Source(source), _file()
     calibration = file.load().camera(name or frames.calibration_name or "")
     old = calibration.view
@@ -109,7 +111,7 @@ def view(
         calibration, name = replace(calibration, view=new), _name_for(frames, name)
         with file.editing() as saved:
             saved.set_view(name, new)
-        click.echo(f"Saved {name}: {_described(calibration)}")
+        click.echo(f"Saved {printable(name)}: {_described(calibration)}")
     told = None
     with suppress(KeyboardInterrupt):
         for frame in _frames(frames, pause=1.0, warm_up=frames.camera is not None):
@@ -118,7 +120,7 @@ def view(
             if advice != told:
                 click.echo("\n".join(told := advice))
             if snapshot:
-                _write(snapshot, cv2.imencode(".jpg", picture)[1].tobytes())
+                write_picture(snapshot, picture)
             if not watch:
                 break
 
@@ -147,7 +149,9 @@ def lens(source: str, name: str | None) -> None:
     fitted = survey.fit()
     with file.editing() as saved:
         saved.set_lens(name, fitted)
-    click.echo(f"Saved the lens of {name}: {survey.views} views fit to {fitted.error:.2f} px.")
+    click.echo(
+        f"Saved the lens of {printable(name)}: {survey.views} views fit to {fitted.error:.2f} px."
+    )
 
 
 @calibrate.command()
@@ -156,9 +160,10 @@ def sheet(folder: Path) -> None:
     """Write the lens sheet for printing, in A4 and Letter."""
     from companion.live.sheet import PAPERS, sheet_pdf
 
+    folder.mkdir(parents=True, exist_ok=True)
     for paper in PAPERS:
-        _write(path := folder / f"lens-sheet-{paper}.pdf", sheet_pdf(paper))
-        click.echo(f"Wrote {click.format_filename(path)}")
+        (path := folder / f"lens-sheet-{paper}.pdf").write_bytes(sheet_pdf(paper))
+        click.echo(f"Wrote {printable(path)}")
 
 
 @calibrate.command("set")
@@ -173,7 +178,7 @@ def learn_set(faces: Path, backs: Path | None, name: str) -> None:
     report = learn(_file(), name, open_photo(faces), open_photo(backs) if backs else None)
     if not report.known_set:
         raise click.ClickException(report.message)
-    click.echo(f"{report.message}\nSaved as “{name}”, and in use for following games.")
+    click.echo(f"{report.message}\nSaved as “{printable(name)}”, and in use for following games.")
 
 
 @calibrate.command()
@@ -182,7 +187,7 @@ def use(name: str | None) -> None:
     """Choose the learnt set that is on the table; with no NAME, none."""
     with _file().editing() as saved:
         saved.use_set(name)
-    click.echo(f"“{name}” is in use." if name else "No learnt set is in use.")
+    click.echo(f"“{printable(name)}” is in use." if name else "No learnt set is in use.")
 
 
 @calibrate.command()
@@ -194,14 +199,16 @@ def forget(name: str) -> None:
             if name not in saved.sets:
                 raise CompanionError("not-found", f"No camera or set is saved as “{name}”.")
             saved.forget_set(name)
-    click.echo(f"Forgot “{name}”.")
+    click.echo(f"Forgot “{printable(name)}”.")
 
 
 @calibrate.command()
 def reset() -> None:
     """Start afresh. The calibration file, damaged or not, is set aside."""
     kept = _file().set_aside()
-    click.echo(f"The old calibration is kept in {kept}" if kept else "Nothing was calibrated.")
+    click.echo(
+        f"The old calibration is kept in {printable(kept)}" if kept else "Nothing was calibrated."
+    )
 
 
 def _file() -> CalibrationFile:
@@ -220,13 +227,14 @@ def _frames(source: Source, pause: float, warm_up: bool) -> Iterator[Pixels]:
     """`warm_up` drops the first frame, taken before the camera has set its exposure."""
     complaint = None
     with closing(source.shots(lambda: pause)) as shots:
-        for index, shot in enumerate(shots):
+        for shot in shots:
             if not isinstance(shot.content, CompanionError):
-                if index or not warm_up:
+                if not warm_up:
                     yield shot.content
+                warm_up = False
             elif Path(shot.name) == Path(source.text) and source.camera is None:
                 raise shot.content
-            elif (line := f"{click.format_filename(shot.name)}: {shot.content}") != complaint:
+            elif (line := printable(f"{shot.name}: {shot.content}")) != complaint:
                 click.echo(complaint := line, err=True)
 
 
@@ -239,11 +247,3 @@ def _described(calibration: Calibration) -> str:
         f"lens measured at {lens.size[0]}x{lens.size[1]}" if lens else "lens not measured",
     ]
     return "; ".join(parts)
-
-
-def _write(path: Path, data: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    except OSError as error:
-        raise click.FileError(str(path), error.strerror) from error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -37,7 +38,7 @@ class Input:
 def opened(names: Sequence[str], opener: Opener) -> Iterator[Input]:
     for is_stream, group in groupby(names, lambda name: name == STANDARD_INPUT):
         if is_stream:
-            yield from _lines(sys.stdin.buffer, opener)
+            yield from _lines(sys.stdin.buffer if sys.stdin else io.BytesIO(), opener)
         else:
             files = (
                 _attempt(name, partial(formats.read_file, Path(name)), opener) for name in group
@@ -72,7 +73,7 @@ def _decoding_ahead(files: Iterator[Input]) -> Iterator[Input]:
 def _decode(photo: Photo) -> None:
     from companion.vision.photo import FIRST_LOOK
 
-    with suppress(CompanionError):  # the reader will meet it again, and report it
+    with suppress(CompanionError, ImportError):  # the reader will meet it again, and report it
         photo.pixels(FIRST_LOOK)
 
 

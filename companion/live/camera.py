@@ -17,6 +17,10 @@ from companion.vision.photo import Pixels
 
 RETRY_SECONDS = 1.0
 SILENT_SECONDS = 5.0
+"""A camera that gives no picture for this long has stalled, and is opened again."""
+PERMISSION_SECONDS = 60.0
+"""How long a player has to answer macOS's question whether the camera may be used."""
+_FRAME_SECONDS = 1 / 30
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,11 @@ def _busy(number: int) -> CompanionError:
     return CompanionError("camera-busy", message)
 
 
+def _is_on(system: str) -> bool:
+    """Asked this way, the type checker reads the code for every system."""
+    return sys.platform == system
+
+
 def camera_name(number: int) -> str:
     """What its calibration is saved under."""
     return f"camera {number}"
@@ -129,6 +138,21 @@ class Camera:
         # A new one each time: an error that is raised again keeps all its tracebacks.
         raise CompanionError(trouble.code, trouble.message)
 
+    def starting(self) -> Iterator[CompanionError]:
+        """Wait for the first frame, and give what the player should be told meanwhile.
+
+        On macOS the open that raises the permission prompt always fails, so it gets more time.
+        """
+        if self._trouble and _is_on("darwin"):
+            message = say(
+                "Waiting for camera {number}. If macOS asks, allow it.", number=self.number
+            )
+            yield CompanionError("camera-unavailable", message)
+            deadline = time.monotonic() + PERMISSION_SECONDS
+            while self._trouble and time.monotonic() < deadline:
+                time.sleep(_FRAME_SECONDS)
+        self.newest()
+
     def frames(self, pause: Callable[[], float]) -> Iterator[Frame | CompanionError]:
         """Until it is closed: frames `pause()` seconds apart, or why there are none."""
         while not self._closing.is_set():
@@ -164,24 +188,31 @@ class Camera:
 
     def _drain(self, capture: Capture) -> bool:
         """Grab frames until the camera fails or is closed. Tells whether any came."""
-        worked = False
+        worked, last_good = False, time.monotonic()
+        # DirectShow's grab neither waits for a frame nor fails on a stall. Only its retrieve does.
+        must_retrieve = _is_on("win32")
         try:
             while not self._closing.is_set() and capture.grab():
-                worked, self._trouble = True, None
-                if self._wanted:
-                    self._decode(capture)
+                if not (self._wanted or must_retrieve) or self._decode(capture):
+                    worked, self._trouble, last_good = True, None, time.monotonic()
+                elif time.monotonic() - last_good > SILENT_SECONDS:
+                    break
+                else:
+                    self._closing.wait(_FRAME_SECONDS)
         except cv2.error:
             pass  # Some drivers raise when the cable is pulled, where others return False.
         return worked
 
-    def _decode(self, capture: Capture) -> None:
+    def _decode(self, capture: Capture) -> bool:
         decoded, pixels = capture.retrieve()
-        if decoded and pixels is not None and pixels.size:
-            if pixels.ndim == 2:
-                pixels = cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
-            with self._changed:
-                self._frame, self._wanted = Frame(pixels, time.monotonic()), False
-                self._changed.notify_all()
+        if not decoded or pixels is None or not pixels.size:
+            return False
+        if pixels.ndim == 2:
+            pixels = cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR)
+        with self._changed:
+            self._frame, self._wanted = Frame(pixels, time.monotonic()), False
+            self._changed.notify_all()
+        return True
 
     def _lost(self) -> CompanionError:
         message = say(

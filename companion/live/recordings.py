@@ -1,8 +1,10 @@
 """Games that were recorded: a video file, or a folder with a picture of each position."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import cv2
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from companion.live.camera import Frame
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
+from companion.vision.containers import is_cut_off
 from companion.vision.formats import picture_format
 from companion.vision.photo import Photo, Pixels
 
@@ -18,6 +21,8 @@ FRAME_SECONDS = 0.1
 LONGEST_SIDE = 1920
 _HELD_SECONDS = 0.45
 """A frame that is shown this long is a still view by itself, as in a slide show."""
+_LEAST_SHARE, _SLACK_SECONDS = 0.8, 2.0
+"""A whole video may end this much before its stated length, which sound or a trim can stretch."""
 _PICTURE_ENDINGS = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".avif", ".webp", ".tif", ".tiff"}
 
 
@@ -63,8 +68,16 @@ class Video:
             message = say("There is no such video or folder. A camera is a number, such as 0.")
             raise CompanionError("unreadable", message)
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-        # An absolute path is never taken for an address.
-        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        try:
+            with path.open("rb") as file:
+                self._is_cut_off = is_cut_off(file)
+        except OSError as error:
+            raise cannot_open(error) from error
+        self._has_ffmpeg = cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG)
+        backend = cv2.CAP_FFMPEG if self._has_ffmpeg else cv2.CAP_ANY
+        # An absolute path is never taken for an address. As text, a name that is not Unicode
+        # would crash OpenCV.
+        self._capture = cv2.VideoCapture(cast(str, os.fsencode(path.resolve())), backend)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self._interval = 1 / rate if 0.01 <= rate <= 1000 else FRAME_SECONDS
         self.seconds = max(self._capture.get(cv2.CAP_PROP_FRAME_COUNT), 0) * self._interval
@@ -75,11 +88,29 @@ class Video:
             if last and frame.seconds - last.seconds >= _HELD_SECONDS:
                 yield from _held(last, frame.seconds)
             yield (last := frame)
-        if last is None:
-            message = say("This is not a video that can be read. Save it as MP4 (H.264).")
-            raise CompanionError("unreadable", message)
-        if self._interval >= _HELD_SECONDS:
+        if last and self._interval >= _HELD_SECONDS:
             yield from _held(last, last.seconds + self._interval)
+        self._check_end(last)
+
+    def _check_end(self, last: Frame | None) -> None:
+        reached = last.seconds + self._interval if last else 0
+        if self._is_cut_off or (last and reached < _LEAST_SHARE * self.seconds - _SLACK_SECONDS):
+            message = say(
+                "This video is cut off or damaged after {seconds} seconds, so the game may have "
+                "gone on. Copy or send it again.",
+                seconds=round(reached),
+            )
+        elif last:
+            return
+        elif self._has_ffmpeg:
+            message = say("This is not a video that can be read. Save it as MP4 (H.264).")
+        else:
+            message = say(
+                "OpenCV for this system, such as Windows on ARM, has no FFmpeg to decode videos. "
+                "Set up again with Python for x64, or follow a camera or a folder of pictures."
+            )
+            raise CompanionError("missing-library", message)
+        raise CompanionError("unreadable", message)
 
     def _frames(self) -> Iterator[Frame]:
         seconds, due = -self._interval, 0.0

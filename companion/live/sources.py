@@ -50,7 +50,7 @@ class Source:
 
     def _from_camera(self, number: int, pause: Callable[[], float]) -> Generator[Shot, None, None]:
         with Camera(number) as camera:
-            camera.newest()
+            yield from (Shot(self.text, notice) for notice in camera.starting())
             for frame in camera.frames(pause):
                 if isinstance(frame, Frame):
                     yield Shot(self.text, frame.pixels, frame.seconds)

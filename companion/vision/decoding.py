@@ -15,6 +15,7 @@ from PIL import Image, ImageFile
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 from companion.vision import formats
+from companion.vision.containers import UNFILLED, is_cut_off
 
 # Pillow warns of odd metadata and of large pictures. We need only the pixels, and have limits.
 warnings.filterwarnings("ignore", module="PIL")
@@ -47,6 +48,8 @@ class PictureFile:
             raise CompanionError("unreadable", message)
         self._data, self._format = data, kind
         with self._opened() as image:
+            if self._is_cut_off(image):
+                raise EOFError
             self.shrinks_cheaply = kind == "JPEG" and not image.info.get("progressive")
             limit = formats.MAX_JPEG_PIXELS if self.shrinks_cheaply else formats.MAX_PIXELS
             _check_size(*image.size, limit)
@@ -95,6 +98,15 @@ class PictureFile:
                 kind=self._format,
             )
             raise CompanionError("unreadable", message) from error
+
+    def _is_cut_off(self, image: ImageFile.ImageFile) -> bool:
+        """These decoders make up what is missing, where the others raise an error."""
+        if self._format == "JPEG":
+            assert image.fp  # which stands where the pixels begin
+            return (
+                self._data.endswith(UNFILLED) and self._data.find(b"\xff\xd9", image.fp.tell()) < 0
+            )
+        return self._format in ("HEIC", "AVIF") and is_cut_off(io.BytesIO(self._data))
 
     def _find_orientation(self, image: Image.Image) -> int:
         if self._format in ("HEIC", "TIFF"):

@@ -30,10 +30,28 @@ def test_a_fast_video_is_thinned_out(tmp_path):
     assert len(list(video)) == 10
 
 
-def test_a_cut_off_video_gives_what_it_has(tmp_path):
-    path = write_video(tmp_path / "game.avi", [TABLE] * 10 + [PLAYED] * 10)
+@pytest.mark.parametrize("share", [0.6, 0.97])
+@pytest.mark.parametrize("ending", ["avi", "mkv", "mov"])
+def test_a_cut_off_video_never_ends_as_if_it_were_whole(tmp_path, ending, share):
+    path = write_video(tmp_path / f"game.{ending}", [TABLE] * 10 + [PLAYED] * 10)
+    assert len(list(Video(path))) == 20
+    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
+    with pytest.raises(CompanionError, match="cut off"):
+        list(Video(path))
+
+
+def test_a_cut_off_video_first_gives_what_it_has(tmp_path):
+    path = write_video(tmp_path / "game.avi", [TABLE] * 20)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    assert looks(path) == [0.3]
+    assert next(iter(Video(path))).pixels.shape == TABLE.shape
+
+
+def test_a_missing_codec_is_not_blamed_on_the_file(tmp_path, monkeypatch):
+    path, unopened = write_video(tmp_path / "game.avi", [TABLE]), cv2.VideoCapture()
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda backend: False)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda *_: unopened)
+    with pytest.raises(CompanionError, match="has no FFmpeg"):
+        list(Video(path))
 
 
 @pytest.mark.parametrize("content", [None, b"", b"1 2 3\n"])
