@@ -59,13 +59,29 @@ class Detections:
         self.found = find(self.pyramid, self._region)
         if thorough:
             self.found = self.found.joined(find(self.pyramid, self._region.enlarged(_CLOSER)))
+
+    @cached_property
+    def _read_halves(self) -> tuple[Cells, Candidates, Array]:
+        """Read the finder's halves on first use, as a look at a few known places needs none."""
         candidates = self.found.halves
         cells = self.reader.cells(candidates.patches)
         chances = agreed(candidates.scores, cells.is_half)
         kept = _apart(cells.patches, chances * ~self._on_a_die(cells))
-        self.halves: Cells = cells[kept]
-        self.half_candidates: Candidates = candidates[kept]
-        self.half_chances: Array = chances[kept]
+        return cells[kept], candidates[kept], chances[kept]
+
+    @property
+    def halves(self) -> Cells:
+        return self._read_halves[0]
+
+    @property
+    def half_candidates(self) -> Candidates:
+        """What the finder said of each of `halves`."""
+        return self._read_halves[1]
+
+    @property
+    def half_chances(self) -> Array:
+        """The chance that each of `halves` is one, by both nets."""
+        return self._read_halves[2]
 
     def _on_a_die(self, cells: Cells) -> Array:
         """Which seeming halves are a die's top or front: from a low angle the two make a tile."""

@@ -7,7 +7,8 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.rules import ALL_TILES, Columns, Drawn, Laid, Position, Square, solitaire, tile_of
+from companion.rules import ALL_TILES, Columns, Drawn, Laid, Position, Square, tile_of
+from companion.rules.games import solitaire_named
 from models.scenes.bodies import Array, Rng, chance
 from models.scenes.camera import Camera, add_noise, from_jpeg, metered_gain, to_jpeg
 from models.scenes.layouts import (
@@ -60,9 +61,9 @@ def random_square(rng: Rng, habits: Habits, count: int) -> tuple[Square, list[Pi
 
 def random_columns(rng: Rng, game: str, moves: int) -> Columns:
     dealer = Random(int(rng.integers(1 << 30)))
-    deal = solitaire.deal(game, dealer)
+    deal = solitaire_named(game).deal(dealer)
     for _ in range(moves):
-        if legal := solitaire.legal_moves(deal.position):
+        if legal := deal.game.legal_moves(deal.position):
             deal = deal.play(dealer.choice(legal))
     return deal.position
 
