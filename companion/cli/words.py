@@ -68,6 +68,8 @@ def _pieces(pieces: Pieces) -> list[str]:
     lines = [
         f"{title} ({len(names)}): {' '.join(names)}" for title, names in found.items() if names
     ]
+    if pieces.tiles:
+        lines.append(f"Pips: {pieces.pips}")
     if pieces.face_down:
         lines.append(f"Face down: {pieces.face_down}")
     doubt = [] if pieces.sure else ["Not all of this is sure: check it against the table."]

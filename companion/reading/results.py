@@ -35,14 +35,32 @@ class Piece:
     outline: Outline
     sure: bool
 
+    def to_json(self) -> dict[str, Any]:
+        outline = [list(corner) for corner in self.outline]
+        return {
+            "kind": self.kind,
+            "values": list(self.values),
+            "outline": outline,
+            "sure": self.sure,
+        }
+
 
 @dataclass(frozen=True)
 class Pieces:
-    """Everything that lies in a picture, in any arrangement."""
+    """Everything that lies in a picture, in any arrangement.
+
+    `left_out` has the things that may be pieces but more likely are not. They count for nothing.
+    """
 
     pieces: tuple[Piece, ...]
     sure: bool
     retake: tuple[str, ...] = ()
+    left_out: tuple[Piece, ...] = ()
+
+    @property
+    def pips(self) -> int:
+        """The sum of the pips on the face-up tiles."""
+        return sum(map(sum, self.tiles))
 
     @property
     def tiles(self) -> list[list[int]]:
@@ -61,6 +79,9 @@ class Pieces:
             "tiles": self.tiles,
             "face_down": self.face_down,
             "dice": self.dice,
+            "pips": self.pips,
+            "pieces": [piece.to_json() for piece in self.pieces],
+            "left_out": [piece.to_json() for piece in self.left_out],
             "sure": self.sure,
             "retake": list(self.retake),
         }

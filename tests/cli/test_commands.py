@@ -182,7 +182,8 @@ def test_see_lists_the_pieces(monkeypatch):
     (answer,) = answers("see photo.jpg --overlay seen.png")
     assert [answer[key] for key in ("tiles", "dice", "face_down")] == [[[2, 5]], [4], 1]
     lines = run("see photo.jpg").stdout.splitlines()
-    assert lines[:3] == ["Face up (1): 2-5", "Dice (1): 4?", "Face down: 1"]
+    assert lines[:4] == ["Face up (1): 2-5", "Dice (1): 4?", "Pips: 7", "Face down: 1"]
+    assert (answer["pips"], answer["pieces"][0]["values"]) == (7, [5, 2])
     assert codes(answers("see grid.txt")) == ["unreadable"]
 
 
