@@ -2,8 +2,8 @@
 
     python -m benchmarks.crowd [--megapixels 12] [--rounds 5]
 
-The photos are the Domingo samples enlarged, and are sent as they are, as by a browser that could
-not shrink them. It fails unless all are answered with the right score, in under 1 GB.
+The photos are the Domingo samples enlarged, and are sent as they are, as the page sends them.
+It fails unless all are answered with the right score, in under 1 GB.
 """
 
 import argparse

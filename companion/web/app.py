@@ -5,6 +5,8 @@ from pathlib import Path
 
 from flask import Flask
 
+from companion import samples
+from companion.rules import GAMES
 from companion.table import Table
 from companion.table.folder import data_folder
 from companion.web import errors, games, guard, history, language, live, pages, phones
@@ -20,6 +22,10 @@ BLUEPRINTS = [
     history.blueprint,
     live.blueprint,
 ]
+
+
+def _has_sample(game: str) -> bool:
+    return (samples.FOLDER / f"{game}.jpg").is_file()
 
 
 def create_app(
@@ -43,6 +49,7 @@ def create_app(
         pairing=Pairing(folder, names) if phone else None,
         photos=Photos(reader),
     )
+    app.jinja_env.globals.update(GAMES=GAMES, has_sample=_has_sample)
     language.install(app)
     guard.install(app)
     errors.install(app)

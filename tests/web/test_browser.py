@@ -73,7 +73,7 @@ def test_photo_to_score_to_correction(new_phone, reader):
     assert chooser.get_attribute("capture") == "environment"
     reader.may_answer.set()
     expect(page.locator("#tally b")).to_have_text(str(score(misread).total))
-    assert reader.asked[0]["size"] == (1536, 2048)
+    assert reader.asked[0]["size"] == (4284, 5712)
     expect(page.locator("#photo .outline.doubt")).to_have_count(1)
     audit(page)
 
@@ -383,10 +383,13 @@ def test_an_unpaired_device_is_turned_away_and_so_is_a_phone_after_a_reset(new_p
     stranger.goto("/pair/wrong")
     expect(stranger.get_by_text("This device is not paired")).to_be_visible()
 
+    reading = new_phone()
+    reading.goto("/history")
     token = services(app).pairing.token
     laptop.goto("/phones")
     audit(laptop)
     tap(laptop, "Unpair all phones")
     laptop.locator("dialog").get_by_role("button", name="Unpair all phones").click()
-    expect(phone.locator("#toast")).to_contain_text("This device is not paired")
+    for page in (phone, reading):
+        expect(page.locator("main")).to_contain_text("This device is not paired")
     assert services(app).pairing.token != token

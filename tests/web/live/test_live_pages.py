@@ -23,7 +23,7 @@ FILM = Path(__file__).parent / "film"
 LISTENING = """
 window.said = [];
 speechSynthesis.getVoices = () => [];
-speechSynthesis.speak = (utterance) => said.push(utterance.text);
+speechSynthesis.speak = (utterance) => utterance.text && said.push(utterance.text);
 navigator.wakeLock.request = async () => {
   window.lock = { released: false, release() { this.released = true; } };
   return lock;

@@ -1,7 +1,7 @@
 // The calibration page: the view and the lens of the camera that is on.
-import { Refusal, busy, request, requestId } from "../js/api.js";
-import { $, button, buttons, h, icon, show, t } from "../js/dom.js";
-import { toast } from "../js/sheet.js";
+import { Refusal, busy, request, requestId } from "/static/js/api.js";
+import { $, all, button, buttons, h, icon, show, t } from "/static/js/dom.js";
+import { toast } from "/static/js/sheet.js";
 import { API, load, saved, whenLoaded } from "./saved.js";
 import { offerFrame, showSets } from "./sets.js";
 import { drawWatched, setUp, tell, viewfinder } from "./viewfinder.js";
@@ -10,7 +10,7 @@ const ADVICE_MS = 700;
 const SURVEY_MS = 300;
 const SMALLEST = 10;
 
-const edges = [...document.getElementsByName("edge")];
+const edges = all("[name=edge]");
 /** The camera whose view the controls show. */
 let shown = null;
 let survey = null;
@@ -21,7 +21,7 @@ const calibration = () => saved.cameras.find(({ name }) => name === shown);
 const region = () => edges.map((edge) => edge.valueAsNumber / 100);
 
 function setEdges(percentages) {
-  edges.forEach((edge, k) => (edge.value = Math.round(percentages[k])));
+  for (const [k, edge] of edges.entries()) edge.valueAsNumber = Math.round(percentages[k]);
   drawWatched(region());
 }
 
@@ -131,7 +131,7 @@ function dragRegion(down) {
 edges.forEach((edge, k) => {
   edge.oninput = () => {
     const opposite = edges[(k + 2) % 4].valueAsNumber;
-    edge.value = k < 2 ? Math.min(edge.valueAsNumber, opposite - SMALLEST) : Math.max(edge.valueAsNumber, opposite + SMALLEST);
+    edge.valueAsNumber = k < 2 ? Math.min(edge.valueAsNumber, opposite - SMALLEST) : Math.max(edge.valueAsNumber, opposite + SMALLEST);
     drawWatched(region());
   };
 });

@@ -1,10 +1,12 @@
 // The camera panel of a game's page. The laptop does the following; the game's own script shows it.
-import { Refusal, busy, request, requestId } from "../js/api.js";
-import { $, button, memory, show, t } from "../js/dom.js";
-import { drawOverlay } from "../js/overlay.js";
-import { receive, refresh, table } from "../js/table.js";
-import { speak } from "./speech.js";
-import { drawWatched, setUp, start, stop, tell, viewfinder, watchLaptop } from "./viewfinder.js";
+import { Refusal, busy, request, requestId } from "/static/js/api.js";
+import { $, button, memory, show, t } from "/static/js/dom.js";
+import { currentMarks } from "/static/js/game.js";
+import { layout } from "/static/js/layouts/index.js";
+import { drawOverlay } from "/static/js/overlay.js";
+import { onChange, receiveAny, refresh, render, table } from "/static/js/table.js";
+import { needsTap, speak } from "./speech.js";
+import { drawWatched, setUp, stop, tell, viewfinder, watchLaptop } from "./viewfinder.js";
 
 const WATCHING_MS = 250;
 /** A frame lost on the Wi-Fi must not hold the game up for as long as a photo may take. */
@@ -15,12 +17,15 @@ const STALE = ["hand", "unclear", "waiting"];
 let seat = null;
 let ticket = null;
 let scene = null;
-let marks = {};
+/** The game that the ticket is for. */
+let followed = null;
 let spoken = {};
 
-const liveUrl = () => table.url + "/seats/" + seat + "/live";
+const liveUrl = () => "/api/games/" + followed + "/seats/" + seat + "/live";
 
 async function take({ blob, ms }, isOn) {
+  if (followed !== table.id) stopped();
+  followed = table.id;
   seat ??= table.index;
   try {
     if (!ticket) {
@@ -31,16 +36,20 @@ async function take({ blob, ms }, isOn) {
     const url = liveUrl() + "/" + ticket;
     const answer = await (viewfinder.isLaptop ? request("GET", url) : request("POST", url + "?ms=" + ms, blob, { timeout: FRAME_MS }));
     if (answer.version > table.view.version) await refresh();
-    if (!isOn()) return 0;
+    if (!isOn() || followed !== table.id) return 0;
     scene = answer;
   } catch (error) {
     // A laptop that was restarted has forgotten this camera, but not the game.
-    if (error.code === "not-following" && !viewfinder.isLaptop) return (ticket = null);
+    if (error.code === "not-following" && !viewfinder.isLaptop) {
+      ticket = null;
+      return 0;
+    }
     error.final = ["conflict", "not-following", "not-found", "unpaired", "damaged-calibration"].includes(error.code);
     throw error;
   }
   draw();
   report();
+  askForTap();
   return viewfinder.isLaptop ? WATCHING_MS : scene.pause_ms;
 }
 
@@ -50,11 +59,11 @@ function stopped() {
 }
 
 function draw() {
-  if (!scene?.size) return;
+  if (!scene?.size || followed !== table.id) return show($("drawing"));
   const isShown = seat === table.index;
   drawWatched(scene.view.region);
   $("drawing").classList.toggle("stale", STALE.includes(scene.event?.kind));
-  show($("drawing"), !scene.over && drawOverlay(scene, table.view.seats[seat].position, isShown ? marks : {}));
+  show($("drawing"), !scene.over && drawOverlay(scene, table.view.seats[seat].position, isShown ? currentMarks() : {}));
 }
 
 function report() {
@@ -71,27 +80,24 @@ function report() {
 
 function afresh() {
   const url = () => liveUrl() + "/" + ticket + "/photo?request=" + requestId();
-  return button(t("Read the table afresh"), () => busy(async () => receive(await request("POST", url()))));
+  return button(t("Read the table afresh"), () => busy(async () => receiveAny(await request("POST", url()))));
 }
 
 function playAgain() {
   const { game, rules } = table.view;
-  busy(async () => {
-    const { id } = await request("POST", "/api/games", { game, rules: Object.keys(rules), request: requestId() });
-    location.href = "/games/" + id + "/live#start";
-  });
+  busy(async () => receiveAny(await request("POST", "/api/games", { game, rules: Object.keys(rules), request: requestId() })));
 }
 
 /** Unlike the Hint button, this neither scrolls nor complains: the player's hands are on the table. */
 async function hintUnasked() {
   const { passing, view, seat: shown } = table;
-  const isDue = view.status === "playing" && (view.game !== "domingo" || shown.position.drawn);
+  const isDue = view.status === "playing" && layout.isReadyForHint(shown);
   if (!$("auto-hint").checked || !isDue || passing.hint || passing.askedUnasked) return;
   passing.askedUnasked = true;
   try {
     const hint = await request("GET", table.url + "/seats/" + table.index + "/hint");
     Object.assign(passing, { hint, step: 0 });
-    table.render();
+    render();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }
@@ -102,7 +108,7 @@ function callOut() {
   const { hint } = passing;
   const isNews = "version" in spoken && view.version !== spoken.version;
   const isOver = view.status !== "playing" || table.seat.done;
-  const end = view.game === "domingo" ? t("{score} points.", { score: table.seat.score }) : view.status === "won" && t("You won!");
+  const end = layout.lastWords(table.seat, view);
   if ($("speak").checked && isNews && view.news.lines.length) {
     const asked = table.seat.questions.slice(0, 1).map(({ message }) => message);
     speak([...new Set([...view.news.lines, ...asked]), isOver && end], { interrupt: true });
@@ -121,27 +127,32 @@ function remembered(id, key, usual, onchange) {
 
 async function begin() {
   const { game } = table.view;
-  remembered("auto-hint", "auto-hint-" + game, game === "domingo", hintUnasked);
-  // Phones speak only after a tap, which this first sentence uses.
+  remembered("auto-hint", "auto-hint-" + game, layout.hintsUnasked, hintUnasked);
   remembered("speak", "speak", false, () => speak([$("speak").checked && t("Moves will be called out.")], { interrupt: true }));
   $("speech").hidden = !("speechSynthesis" in window);
   await setUp({ take, stopped });
   const running = await request("GET", table.url + "/seats/" + table.index + "/live");
   if (running.ticket && !viewfinder.running) {
-    [seat, ticket] = [table.index, running.ticket];
+    [followed, seat, ticket] = [table.id, table.index, running.ticket];
     watchLaptop();
-  } else if (location.hash === "#start") start();
+  }
 }
+
+/** A phone that joins in watching has not been tapped yet, and an iPhone is silent until it is. */
+const askForTap = () => ($("tap-to-hear").hidden = !(viewfinder.running && $("speak").checked && needsTap()));
 
 let begun = false;
 
-document.addEventListener("table-shown", ({ detail }) => {
-  marks = detail;
+function followGame() {
   if (!begun) begin();
   begun = true;
   if (viewfinder.running && seat !== null && !table.view.seats[seat]) stop();
   draw();
   callOut();
   hintUnasked();
-});
-if (table.view) table.render();
+  $("set-up").href = "/calibrate?game=" + table.id;
+}
+
+onChange(followGame);
+document.addEventListener("click", askForTap);
+if (table.view) followGame();

@@ -1,8 +1,8 @@
 // "Learn my set": two pictures, from the camera that is on or from files.
-import { Refusal, busy } from "../js/api.js";
-import { chooseFile } from "../js/camera.js";
-import { $, button, buttons, grow, h, icon, row, show, t } from "../js/dom.js";
-import { askFirst, progress } from "../js/sheet.js";
+import { Refusal, busy } from "/static/js/api.js";
+import { chooseFile, held } from "/static/js/camera.js";
+import { $, button, buttons, grow, h, icon, row, show, t } from "/static/js/dom.js";
+import { askFirst, progress } from "/static/js/sheet.js";
 import { API, load, saved } from "./saved.js";
 
 const photos = {};
@@ -22,7 +22,7 @@ function photoRow(key, title) {
     show($("set-report"));
     showSets();
   };
-  const choose = () => chooseFile({ accept: "image/*,.heic,.heif" }, use);
+  const choose = () => chooseFile({ accept: "image/*,.heic,.heif" }, (file) => busy(async () => use(await held(file))));
   return h(
     "div",
     { class: "stack", role: "group", "aria-label": title },

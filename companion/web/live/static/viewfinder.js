@@ -1,16 +1,20 @@
 // The camera's picture on the page: this browser's own camera, or the laptop's from afar.
-import { pause } from "../js/api.js";
-import { $, grow, h, icon, memory, row, show, svg, t } from "../js/dom.js";
+import { pause } from "/static/js/api.js";
+import { $, grow, h, icon, memory, row, show, svg, t } from "/static/js/dom.js";
 
 const LAPTOP = "laptop";
 const RETRY_MS = 1500;
 const LONGEST_SIDE = 1920;
 const LONGEST_NAME = 120;
+const MISSING = ["NotFoundError", "OverconstrainedError"];
 
 const [video, remote, chooser] = [$("video"), $("remote"), $("cameras")];
 const laptopName = $("stage").dataset.laptop;
 const devices = navigator.mediaDevices?.getUserMedia ? navigator.mediaDevices : null;
 const canvas = h("canvas");
+const lastId = memory.get("camera") === LAPTOP && !laptopName ? null : memory.get("camera");
+/** The camera to open: the laptop's, one of this device's, or with an empty id its rear one. */
+const choice = { id: lastId ?? (laptopName ? LAPTOP : ""), label: lastId && memory.get("camera-label"), isThePlayers: lastId !== null };
 let stream = null;
 let wakeLock = null;
 /** Counts starts and stops, so that a loop can tell that its turn is over. */
@@ -29,7 +33,7 @@ export const viewfinder = {
   /** What the camera's calibration is saved under, once it has given a picture. */
   name: null,
   get isLaptop() {
-    return chooser.value === LAPTOP;
+    return choice.id === LAPTOP;
   },
 };
 
@@ -48,30 +52,61 @@ export function drawWatched(region) {
   show($("watched"), !isWhole && svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": "true" }, shapes));
 }
 
-async function listCameras(chosen = chooser.value) {
-  const found = ((await devices?.enumerateDevices().catch(() => [])) ?? []).filter((d) => d.kind === "videoinput" && d.deviceId);
-  const own = found.map((d, k) => h("option", { value: d.deviceId }, d.label || t("Camera {number}", { number: k + 1 })));
-  // A camera that is unplugged stays chosen, to be taken up again when it is back.
-  const missing = viewfinder.running && chosen && chosen !== LAPTOP && !found.some((d) => d.deviceId === chosen);
-  if (missing) own.push(h("option", { value: chosen }, viewfinder.name ?? t("This device’s camera")));
-  if (!own.length && (devices || !laptopName)) own.push(h("option", { value: "" }, t("This device’s camera")));
-  chooser.replaceChildren(...(laptopName ? [h("option", { value: LAPTOP }, t("The laptop’s camera"))] : []), ...own);
-  chooser.value = chosen;
-  if (chooser.selectedIndex < 0) chooser.selectedIndex = chosen === "" && own.length && laptopName ? 1 : 0;
+/** Until a page has opened a camera, some browsers list none, and Android lists the front one first. */
+const ownCameras = async () => ((await devices?.enumerateDevices().catch(() => [])) ?? []).filter((d) => d.kind === "videoinput" && d.deviceId);
+
+async function listCameras() {
+  const found = await ownCameras();
+  const options = found.map((d, k) => h("option", { value: d.deviceId }, d.label || t("Camera {number}", { number: k + 1 })));
+  // A camera that is not listed stays chosen, to be taken up when it is there.
+  const isUnlisted = choice.id !== LAPTOP && !found.some((d) => d.deviceId === choice.id);
+  if (isUnlisted || (!found.length && devices)) options.unshift(h("option", { value: isUnlisted ? choice.id : "" }, (isUnlisted && choice.label) || t("This device’s camera")));
+  chooser.replaceChildren(...(laptopName ? [h("option", { value: LAPTOP }, t("The laptop’s camera"))] : []), ...options);
+  chooser.value = choice.id;
+}
+
+function remember() {
+  memory.set("camera", choice.id);
+  memory.set("camera-label", choice.label);
+}
+
+/** With no choice, the rear camera. A browser may give a camera a new id, and then its label finds it. */
+async function openChosen() {
+  const open = (which) => devices.getUserMedia({ video: { width: 1280, height: 720, frameRate: 15, ...which } });
+  const byId = (exact) => open({ deviceId: { exact } });
+  const rear = () => open({ facingMode: "environment" });
+  if (!choice.id) return rear();
+  return byId(choice.id).catch(async (error) => {
+    if (!MISSING.includes(error.name)) throw error;
+    let found = await ownCameras();
+    if (!found.some(({ label }) => label)) {
+      const any = await rear();
+      found = await ownCameras();
+      close(any);
+    }
+    const again = found.find(({ deviceId, label }) => deviceId === choice.id || (label && label === choice.label));
+    if (again) return byId(again.deviceId);
+    await listCameras();
+    throw error;
+  });
+}
+
+function close(opened) {
+  for (const track of opened?.getTracks() ?? []) track.stop();
 }
 
 function whyRefused({ name }) {
   if (name === "NotAllowedError" || name === "SecurityError") {
     return new Trouble(t("The browser may not use the camera. Allow it in the address bar and in the system’s privacy settings, then press Start."), true);
   }
-  if (name === "NotFoundError" || name === "OverconstrainedError") {
+  if (MISSING.includes(name)) {
     return new Trouble(t("The camera was not found. Plug it in, or choose another: the game goes on when it is back."));
   }
   return new Trouble(t("The camera is busy. Close the other program or tab that uses it: the game goes on when it is free."));
 }
 
 function release() {
-  stream?.getTracks().forEach((track) => track.stop());
+  close(stream);
   stream = video.srcObject = null;
 }
 
@@ -80,17 +115,17 @@ async function openOwn() {
     throw new Trouble(t("This browser lends its camera only to a secure page. On the laptop, start the companion with “serve --phone --https”, or with “--camera 0” to use the laptop’s camera."), true);
   }
   const mine = turn;
-  const which = chooser.value ? { deviceId: { exact: chooser.value } } : { facingMode: "environment" };
-  const wish = { video: { width: 1280, height: 720, frameRate: 15, ...which } };
   release();
-  const opened = await devices.getUserMedia(wish).catch((error) => Promise.reject(whyRefused(error)));
-  if (mine !== turn) return opened.getTracks().forEach((track) => track.stop());
+  const opened = await openChosen().catch((error) => Promise.reject(whyRefused(error)));
+  if (mine !== turn) return close(opened);
   const [track] = opened.getVideoTracks();
   stream = video.srcObject = opened;
   viewfinder.name = (track.label || "browser").slice(0, LONGEST_NAME);
   reveal(video);
   await video.play().catch(() => {});
-  return listCameras(track.getSettings().deviceId ?? chooser.value);
+  Object.assign(choice, { id: track.getSettings().deviceId ?? choice.id, label: track.label });
+  if (choice.isThePlayers) remember();
+  return listCameras();
 }
 
 async function ownFrame() {
@@ -103,7 +138,7 @@ async function ownFrame() {
   const scale = Math.min(LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight), 1);
   const size = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
   if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
-  canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, ...size);
+  canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, canvas.width, canvas.height);
   const ms = Math.round(performance.now()) % 1e9;
   const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
   if (!blob) throw new Trouble(t("Waiting for the camera’s picture…"));
@@ -152,7 +187,7 @@ export function stop() {
   page.stopped();
 }
 
-export async function start() {
+async function start() {
   const mine = ++turn;
   const isOn = () => mine === turn;
   viewfinder.running = true;
@@ -177,7 +212,7 @@ export async function start() {
 }
 
 export function watchLaptop() {
-  chooser.value = LAPTOP;
+  choice.id = chooser.value = LAPTOP;
   start();
 }
 
@@ -187,15 +222,17 @@ export function watchLaptop() {
  */
 export async function setUp(handlers) {
   page = handlers;
-  await listCameras(memory.get("camera") ?? (laptopName ? LAPTOP : ""));
+  await listCameras();
   $("start").onclick = () => (viewfinder.running ? stop() : start());
   $("start").disabled = false;
   chooser.onchange = () => {
-    memory.set("camera", chooser.value);
+    Object.assign(choice, { id: chooser.value, label: chooser.selectedOptions[0].text, isThePlayers: true });
+    remember();
     if (!viewfinder.running) return;
     stop();
     start();
   };
   devices?.addEventListener("devicechange", () => listCameras());
-  document.addEventListener("visibilitychange", stayAwake);
+  // iOS grants a page its first wake lock only during a tap.
+  for (const event of ["visibilitychange", "click"]) document.addEventListener(event, stayAwake);
 }

@@ -10,8 +10,10 @@ const PING = "/api/games?playing";
 
 /** The laptop's own refusal, with its `code` and a message for the player. */
 export class Refusal extends Error {
-  constructor({ code, message }) {
+  /** @param {{code?: string, message: string}} error */
+  constructor({ code, message }, status = 0) {
     super(message);
+    this.status = status;
     this.code = code;
   }
 }
@@ -21,7 +23,8 @@ export const requestId = () => crypto.getRandomValues(new Uint32Array(4)).join("
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-function send(method, url, body, { onProgress, timeout }) {
+/** @returns {Promise<XMLHttpRequest>} */
+function send(method, url, body, { onProgress = null, timeout = null }) {
   return new Promise((resolve) => {
     const xhr = new XMLHttpRequest();
     const isFile = body instanceof Blob;
@@ -44,14 +47,20 @@ function untilRetry() {
     const retry = $("unreachable").querySelector("button");
     const done = () => {
       retry.removeEventListener("click", done);
-      resolve();
+      resolve(null);
     };
     retry.addEventListener("click", done);
     setTimeout(done, RETRY_MS);
   });
 }
 
-/** Gives the answer's JSON (null for none), or throws a Refusal. `body` is an object or a Blob. */
+/**
+ * Gives the answer's JSON (null for none), or throws a Refusal.
+ * @param {"GET" | "POST" | "PUT" | "DELETE"} method
+ * @param {string} url
+ * @param {object | Blob | null} body
+ * @param {{onProgress?: (share: number) => void, timeout?: number}} options
+ */
 export async function request(method, url, body = null, options = {}) {
   let xhr = await send(method, url, body, options);
   let failedUploads = 0;
@@ -70,7 +79,7 @@ export async function request(method, url, body = null, options = {}) {
     document.body.hidden = true;
     location.reload();
   }
-  throw new Refusal(xhr.response?.error ?? { message: t("The request was not understood.") });
+  throw new Refusal(xhr.response?.error ?? { message: t("The request was not understood.") }, xhr.status);
 }
 
 /** What a player can do about a refusal, beyond reading it. */
@@ -114,7 +123,7 @@ export async function keepAsking(ms, ask) {
       if (["not-found", "unpaired"].includes(error.code)) return;
     }
     await new Promise((resolve) => {
-      wake = resolve;
+      wake = () => resolve(null);
       setTimeout(resolve, ms);
     });
   }

@@ -1,6 +1,7 @@
 // What needs a player's word: a table on offer, questions, doubts and broken rules.
 import { onFelt } from "./board.js";
 import { button, buttons, grow, h, icon, row, t } from "./dom.js";
+import { layout } from "./layouts/index.js";
 import { act, table } from "./table.js";
 
 const MOST_LISTED = 3;
@@ -10,17 +11,14 @@ const notice = (sign, text, beside, ...below) =>
 
 export const brokenRules = (seat) => seat.problems.filter(({ code }) => code !== "no-value");
 
-const noHints = ({ grid }) =>
-  grid && Math.max(grid.length, grid[0]?.length ?? 0) > 5 && h("p", null, t("A square larger than 5×5 gets no hints."));
-
 export function checks(tap) {
   const { offer, questions, doubts } = table.seat;
   if (offer) {
     return notice(
       "warning",
-      [h("p", null, offer.reason), noHints(offer.position)],
+      [h("p", null, offer.reason), layout.caveat?.(offer.position)],
       null,
-      onFelt(offer.position, { size: 36 }),
+      onFelt(offer.position, { size: 36, doubts: offer.differs }),
       buttons(
         button(t("Take the table as it is"), () => act({ type: "adopt" }), { class: "primary" }),
         button(t("Keep the game as it was"), () => act({ type: "dismiss" })),
@@ -40,7 +38,7 @@ export function checks(tap) {
         count === 1 ? placed[0].message : t("{count} places marked “?” are in doubt.", { count }),
         button(t("Check"), () => tap(table.seat.doubts.find(({ at }) => at).at), { class: "fixed" }),
       ),
-    broken.length > 0 && notice("warning", [broken.map(({ message }) => h("p", null, message)), noHints(table.seat.position)]),
+    broken.length > 0 && notice("warning", [broken.map(({ message }) => h("p", null, message)), layout.caveat?.(table.seat.position)]),
   ];
 }
 

@@ -1,7 +1,10 @@
 // Building elements. Text always goes in as text, never as markup.
 import words from "/words.js";
 
-/** A sentence in the page's language. The template must be a literal. */
+/**
+ * A sentence in the page's language. The template must be a literal.
+ * @param {string} template
+ */
 export function t(template, values = {}) {
   return (words[template] ?? template).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
@@ -17,13 +20,19 @@ function fill(element, attributes, children) {
 
 const flat = (children) => [children].flat(Infinity).filter((child) => child || child === 0);
 
+/** @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes?: object, ...children: unknown[]) => HTMLElementTagNameMap[Tag]} */
 export const h = (tag, attributes, ...children) =>
   fill(document.createElement(tag), attributes, children);
 
+/** @type {(tag: keyof SVGElementTagNameMap, attributes?: object, ...children: unknown[]) => SVGElement} */
 export const svg = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const $ = (id) => document.getElementById(id);
+/** @type {<Id extends string>(id: Id) => Id extends keyof ElementsById ? ElementsById[Id] : HTMLElement} */
+export const $ = (id) => /** @type {any} */ (document.getElementById(id));
+
+/** @type {<Kind extends Element = HTMLInputElement>(selector: string, within?: ParentNode) => Kind[]} */
+export const all = (selector, within = document) => /** @type {any} */ ([...within.querySelectorAll(selector)]);
 
 export const icon = (name) =>
   svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: "/static/icons.svg#" + name }));
@@ -48,7 +57,7 @@ export function show(container, ...children) {
   const focused = container.contains(document.activeElement) ? nameOf(document.activeElement) : null;
   container.replaceChildren(...fresh.childNodes);
   if (focused === null) return;
-  const controls = [...container.querySelectorAll("button, [tabindex], a")];
+  const controls = all("button, [tabindex], a", container);
   (controls.find((control) => nameOf(control) === focused) ?? controls[0])?.focus({ preventScroll: true });
 }
 

@@ -1,19 +1,21 @@
 // The page of one game.
-import { keepAsking, requestId } from "./api.js";
+import { Refusal, keepAsking, requestId } from "./api.js";
 import { onFelt } from "./board.js";
 import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
 import { brokenRules, checks } from "./checks.js";
-import { columnsTurn, tapPlace } from "./columns.js";
 import { $, button, grow, h, icon, show, t } from "./dom.js";
-import { askHint, hintCard, hintMarks } from "./hint.js";
+import { askHint, hintCard } from "./hint.js";
+import { layout } from "./layouts/index.js";
 import { afterwards, openMenu } from "./menu.js";
 import { drawOverlay } from "./overlay.js";
-import { roundCard, standings, tabs } from "./players.js";
-import { squareLines, squareMarks, squareTurn, tapCell } from "./square.js";
-import { act, hasWork, receive, refresh, table } from "./table.js";
+import { passOn, roundCard, standings, tabs } from "./players.js";
+import { toast } from "./sheet.js";
+import { act, onAction, onChange, receiveAny, refresh, table } from "./table.js";
 
 const POLL_MS = 800;
 const MOST_NEWS = 5;
+/** The status of an answer that says why a photo is of no use. */
+const REFUSED_PHOTO = 422;
 
 const tally = (number, unit) => [h("b", null, number), h("small", null, unit)];
 
@@ -28,15 +30,14 @@ function verdict() {
 }
 
 function news() {
-  const { news: { lines, tone }, status, game } = table.view;
+  const { news: { lines, tone } } = table.view;
   const sign = { good: "check", warning: "warning" }[tone];
-  const usual = game === "domingo" ? t("Tap a cell to correct it.") : t("Tap a tile to move or correct it.");
   const shown = lines.length > MOST_NEWS ? ["…", ...lines.slice(1 - MOST_NEWS)] : lines;
-  const canTap = game === "domingo" ? table.seat.position.tiles.length > 0 : status === "playing";
-  const text = shown.length ? shown.join(" ") : canTap && usual;
+  const text = shown.length ? shown.join(" ") : layout.tapAdvice(table.seat, table.view);
   return h("div", { class: "row " + tone }, sign && icon(sign), grow(verdict() && h("h2", null, verdict()), text));
 }
 
+/** @param {Photo} photo */
 const thumbnail = ({ url }) =>
   button(h("img", { src: url, alt: t("Show the photo") }), () => $("photo").scrollIntoView({ block: "center" }));
 
@@ -44,36 +45,36 @@ function photoFigure(marks) {
   const { photo, offer, position } = table.seat;
   if (!photo) return null;
   const caption = table.view.sample ? t("This sample is a computer render, not a photograph.") : !photo.current && !offer && t("Your last photo");
-  const drawing = offer ? drawOverlay(photo, offer.position) : drawOverlay(photo, position, marks);
+  const drawing = offer ? drawOverlay(photo, offer.position, { doubts: offer.differs }) : drawOverlay(photo, position, marks);
   return h("figure", null, drawing, caption && h("figcaption", null, caption));
 }
 
-table.render = () => {
+/** @returns {Marks} */
+export const currentMarks = () => ({
+  onTap: layout.tap,
+  doubts: table.seat.doubts.map(({ at }) => at),
+  problems: brokenRules(table.seat).flatMap(({ places }) => places),
+  ...layout.marks(),
+});
+
+function showGame() {
   const { view, seat } = table;
-  const isSquare = view.game === "domingo";
-  const onTap = isSquare ? tapCell : tapPlace;
-  const marks = {
-    onTap,
-    doubts: seat.doubts.map(({ at }) => at),
-    problems: brokenRules(seat).flatMap(({ places }) => places),
-    ...(isSquare && squareMarks()),
-    ...hintMarks(),
-  };
+  const marks = currentMarks();
   const isOver = view.status !== "playing";
   document.querySelector("h1").textContent = view.title;
   show($("players"), tabs());
-  show($("tally"), view.mode === "solo" && (isSquare ? tally(seat.score, t("points")) : tally(seat.face_down, t("face down"))));
+  show($("tally"), view.mode === "solo" && tally(...layout.tally(seat)));
   show($("news"), news());
   show($("thumbnail"), seat.photo && thumbnail(seat.photo));
-  show($("checks"), checks(onTap));
+  show($("checks"), checks(layout.tap));
   // While there is a tile to lay, the square comes first.
-  const isOccupied = isSquare && hasWork(seat) && !(view.round?.line.length && view.round.picker === table.index && !seat.position.drawn);
+  const isOccupied = layout.hasWork(seat) && !(view.round?.line.length && view.round.picker === table.index && !seat.position.drawn);
   show($("round"), isOver ? standings() : !isOccupied && roundCard());
   show($("round-later"), isOccupied && roundCard());
-  show($("turn"), !seat.offer && !marks.ghost && (isSquare ? squareTurn() : columnsTurn()));
+  show($("turn"), !seat.offer && !marks.ghost && layout.turn());
   show($("advice"), hintCard());
   show($("board"), !(view.mode === "results" && !seat.done) && onFelt(seat.position, marks));
-  show($("lines"), isSquare && squareLines());
+  show($("lines"), layout.details?.());
   show($("photo"), photoFigure(marks));
   show($("standings"), !isOver && standings());
   show($("after"), afterwards());
@@ -81,14 +82,24 @@ table.render = () => {
   $("undo").title = view.undo ?? "";
   $("redo").disabled = !view.redo;
   $("hint").disabled = isOver;
-  document.querySelector("main").dataset.version = view.version;
-  document.dispatchEvent(new CustomEvent("table-shown", { detail: marks }));
-};
+  document.querySelector("main").dataset.version = String(view.version);
+}
 
 async function showPhoto(file) {
-  receive(await sendPhoto(table.url + "/seats/" + table.index + "/photo?request=" + requestId(), file));
-  scrollTo(0, 0);
+  try {
+    receiveAny(await sendPhoto(table.url + "/seats/" + table.index + "/photo?request=" + requestId(), file));
+    scrollTo(0, 0);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.status !== REFUSED_PHOTO) throw error;
+    toast(error.message, button(t("Take it again"), () => takePhoto(showPhoto)));
+  }
 }
+
+onChange(showGame);
+onAction((action) => {
+  passOn(action);
+  layout.afterAction?.(action);
+});
 
 $("take").onclick = () => takePhoto(showPhoto);
 $("choose").onclick = () => choosePhoto(showPhoto);

@@ -1,22 +1,21 @@
 // The home page: a photo becomes a game.
 import { busy, keepAsking, request, requestId } from "./api.js";
 import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
-import { $, h, show, t } from "./dom.js";
+import { $, all, h, show, t } from "./dom.js";
 import { gameLink } from "./listing.js";
 import { progress } from "./sheet.js";
 
 const MOST_SHOWN = 3;
 
-const chosen = () => document.querySelector("[name=game]:checked").value;
-const address = () => "/api/games/from-photo?game=" + chosen() + "&request=" + requestId();
+const chosen = () => all("[name=game]:checked")[0];
+const address = () => "/api/games/from-photo?game=" + chosen().value + "&request=" + requestId();
 const open = ({ id }) => location.assign("/games/" + id);
 const start = async (file) => open(await sendPhoto(address(), file));
 
 function followChoice() {
-  const game = chosen();
-  $("promise").textContent =
-    game === "domingo" ? t("Photograph the square, get the score") : t("Photograph the columns, get a hint");
-  $("sample").hidden = !["domingo", "patience"].includes(game);
+  const { value: game, dataset } = chosen();
+  for (const promise of all("[data-layout]", $("promise"))) promise.hidden = promise.dataset.layout !== dataset.layout;
+  $("sample").hidden = !("sample" in dataset);
   $("new").href = "/new?game=" + game;
   $("rules").href = "/rules/" + game;
 }
@@ -28,7 +27,7 @@ $("sample").onclick = () =>
     progress(t("Reading the photo…"));
     open(await request("POST", address() + "&sample"));
   });
-document.querySelector(".games").onchange = followChoice;
+all(".games")[0].onchange = followChoice;
 addEventListener("pageshow", followChoice);
 followChoice();
 

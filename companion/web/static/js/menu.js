@@ -1,15 +1,16 @@
 // The game's menu, and what is offered once it is over.
 import { busy, request } from "./api.js";
 import { button, buttons, h, icon, t } from "./dom.js";
+import { layout } from "./layouts/index.js";
 import { askFirst, closeSheet, openSheet, toast } from "./sheet.js";
 import { act, setOwner, table } from "./table.js";
 
-const page = "/games/" + table.id;
+const page = () => "/games/" + table.id;
 
 const link = (sign, label, href) => h("a", { href }, icon(sign), label);
 const item = (sign, label, action) => button([icon(sign), label], action);
-const reviewLink = () => page + "/review?seat=" + table.index;
-const canReview = () => table.view.game === "domingo" && table.seat.moves > 0 && (table.seat.done || table.view.status !== "playing");
+const reviewLink = () => page() + "/review?seat=" + table.index;
+const canReview = () => layout.canReview?.(table.seat, table.view);
 
 export function openMenu() {
   const { view, seat } = table;
@@ -31,9 +32,9 @@ export function openMenu() {
       { class: "list" },
       link("book", t("How to play"), "/rules/" + view.game),
       view.round && item("phone", t("Change who plays on this phone"), changeOwner),
-      view.status === "playing" && link("video", t("Follow with a camera"), page + "/live"),
+      view.status === "playing" && link("video", t("Follow with a camera"), page() + "/live"),
       link("camera", t("Set up a camera"), "/calibrate"),
-      link("play", t("Replay"), page + "/replay"),
+      link("play", t("Replay"), page() + "/replay"),
       canReview() && link("bulb", t("Turn by turn"), reviewLink()),
       seat.photo?.current && item("picture", t("Save this misread photo"), offerToSave),
       link("save", t("Export this game"), table.url + "/export"),

@@ -1,23 +1,27 @@
 // The form that starts a game.
 import { busy, request, requestId } from "./api.js";
-import { $, memory } from "./dom.js";
+import { $, all, memory } from "./dom.js";
 
 const form = $("new-game");
-const fields = [...form.elements.player];
+const fields = all("[name=player]", form);
 const inUse = () => fields.filter((field) => !field.hidden);
-const game = () => form.elements.game.value;
-const mode = () => (game() === "domingo" ? form.elements.mode.value : "solo");
-const ticked = (name) => [...form.querySelectorAll("[name=" + name + "]:checked")].filter((box) => !box.closest("[hidden]"));
+const ticked = (name) => all("[name=" + name + "]:checked", form).filter((box) => !box.closest("[hidden]"));
+const game = () => ticked("game")[0].value;
+
+function mode() {
+  const [{ value }] = all("[name=mode]:checked", form);
+  return ticked("game")[0].dataset.ways.split(" ").includes(value) ? value : "solo";
+}
 
 function showPlayers(count) {
-  fields.forEach((field, k) => (field.hidden = k >= count));
+  for (const [k, field] of fields.entries()) field.hidden = k >= count;
   $("add-player").hidden = count >= fields.length;
   $("remove-player").hidden = count <= 2;
 }
 
 function followChoices() {
   const allows = (list, value) => !list || list.split(" ").includes(value);
-  for (const part of form.querySelectorAll("[data-games], [data-modes]")) {
+  for (const part of all("[data-games], [data-modes]", form)) {
     part.hidden = !allows(part.dataset.games, game()) || !allows(part.dataset.modes, mode());
   }
 }
@@ -45,9 +49,10 @@ form.onsubmit = (event) => {
 };
 
 const remembered = memory.get("players") ?? [];
-remembered.forEach((name, k) => (fields[k].value = name));
+for (const [k, name] of remembered.entries()) fields[k].value = name;
 showPlayers(Math.max(remembered.length, 2));
-form.elements.mode.value = new URLSearchParams(location.search).get("mode") ?? "solo";
+const asked = new URLSearchParams(location.search).get("mode");
+for (const way of all("[name=mode]", form)) if (way.value === asked) way.checked = true;
 addEventListener("pageshow", followChoices);
 followChoices();
 $("start").disabled = $("start-live").disabled = false;

@@ -27,6 +27,8 @@ export const pipsRow = (choose) =>
 /**
  * Every tile: both ways up if `oriented`, and otherwise once. Those not in `stock` are drawn small,
  * and can still be chosen, as the mistake may lie elsewhere. `purpose` tells a sheet's grids apart.
+ * @param {(tile: Tile) => unknown} choose
+ * @param {{stock?: Tile[], oriented?: boolean, purpose?: string}} options
  */
 export function tileGrid(choose, { stock, oriented = false, purpose } = {}) {
   const all = NUMBERS.flatMap((first) => NUMBERS.map((second) => [first, second]));

@@ -5,11 +5,20 @@ const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
 
 export const same = (a, b) => Boolean(a && b) && a[0] === b[0] && a[1] === b[1];
 export const among = (places, place) => places?.some((other) => same(other, place)) ?? false;
+export const doubtAt = (doubts, place) => doubts.find((doubt) => same(doubt.at, place));
 export const tileName = (tile) => tile.join("-");
 export const tileOf = (entry) => (entry?.length === 3 ? entry.split("-").map(Number) : null);
 
+/**
+ * @param {Place} place
+ * @param {Marks} marks
+ */
+export function markOf(place, { doubts, problems }) {
+  return among(doubts, place) ? "doubt" : among(problems, place) ? "problem" : null;
+}
+
 function pips(value, x, y, gap, sideways) {
-  const dots = [...PIPS[value]].map((n) => {
+  const dots = [...PIPS[value]].map(Number).map((n) => {
     const [across, down] = [(n % 3) - 1, Math.floor(n / 3) - 1];
     const [dx, dy] = sideways ? [down, across] : [across, down];
     return "M" + (x + 50 + dx * gap) + " " + (y + 50 + dy * gap) + "h0";
@@ -31,7 +40,10 @@ const slab = (name, x, y, width, height) => [
   box(name, x, y, width, height, 3),
 ];
 
-/** A tile whose halves start at two points. With `values`, each blank carries its die. */
+/**
+ * A tile whose halves start at two points. With `values`, each blank carries its die.
+ * @type {(halves: Tile, corners: number[][], values?: number[]) => unknown[]}
+ */
 export function tile(halves, [first, second], values) {
   const [x, y] = [Math.min(first[0], second[0]), Math.min(first[1], second[1])];
   const sideways = first[1] === second[1];
@@ -40,7 +52,7 @@ export function tile(halves, [first, second], values) {
     slab("tile", x, y, sideways ? 200 : 100, sideways ? 100 : 200),
     svg("path", { class: "divider", d }),
     [first, second].map((at, k) =>
-      halves[k] || !values ? pips(halves[k], ...at, 24, sideways) : die(values[k], ...at),
+      halves[k] || !values ? pips(halves[k], at[0], at[1], 24, sideways) : die(values[k], ...at),
     ),
   ];
 }
@@ -62,6 +74,7 @@ export function mark(kind, x, y, width = 100, height = 100) {
   ];
 }
 
+/** @type {(from: number[], to: number[], width: number) => SVGElement} */
 export function arrow([x1, y1], [x2, y2], width) {
   const bow = Math.min(Math.hypot(x2 - x1, y2 - y1) * 0.2, 8 * width);
   const [cx, cy] = [(x1 + x2) / 2, (y1 + y2) / 2 + bow];

@@ -1,7 +1,8 @@
-// Domingo for several: the players' tabs, the called tile, the draft's line, the standings.
+// A game for several: the players' tabs, the called tile, the draft's line, the standings.
 import { Refusal, busy } from "./api.js";
 import { sendPhoto, takePhoto } from "./camera.js";
 import { button, buttons, card, grow, h, icon, row, t } from "./dom.js";
+import { layout } from "./layouts/index.js";
 import { tileGrid } from "./pickers.js";
 import { tileName, tilePicture } from "./pieces.js";
 import { openSheet } from "./sheet.js";
@@ -10,6 +11,16 @@ import { act, look, send, setOwner, table } from "./table.js";
 const nameOf = (index) => table.view.seats[index].name;
 /** Turning to a player's tab is enough, so that a friend without a phone can borrow one. */
 const playsFor = (index) => table.owner === "all" || table.owner === index || table.index === index;
+
+/** On a phone that is passed round, turn to whoever has something to do. */
+export function passOn({ type, correcting = false }) {
+  if (!["lay", "roll", "cell"].includes(type) || correcting) return;
+  const { view } = table;
+  if (table.owner !== "all" || !view.round) return;
+  if (layout.hasWork(table.seat) || table.seat.offer || table.seat.doubts.length) return;
+  const next = view.seats.findIndex(layout.hasWork);
+  look(next >= 0 ? next : (view.round.picker ?? 0));
+}
 
 export function tabs() {
   const { view } = table;
@@ -21,6 +32,7 @@ export function tabs() {
       button(t("All of us: we pass it round"), () => setOwner("all")),
     );
   }
+  /** @type {(seat: Seat, index: number) => HTMLElement} */
   const tab = ({ name, score }, k) =>
     button([h("span", { class: "name" }, name), h("b", null, score)], () => look(k), {
       "aria-pressed": String(k === table.index),

@@ -1,10 +1,11 @@
 // A saved game, step by step.
-import { busy, request } from "./api.js";
+import { busy, request, watchPairing } from "./api.js";
 import { onFelt } from "./board.js";
 import { button, grow, h, icon, row, show, t } from "./dom.js";
 
 const main = document.querySelector("main");
 
+watchPairing();
 busy(async () => {
   const { steps } = await request("GET", "/api/games/" + main.dataset.game + "/steps");
   const [caption, boards] = [h("p", { role: "status" }), h("div")];

@@ -1,5 +1,5 @@
-// A finished Domingo square: each turn beside the hint, and what it cost.
-import { busy, request } from "./api.js";
+// A finished square: each turn beside the hint, and what it cost.
+import { busy, request, watchPairing } from "./api.js";
 import { onFelt } from "./board.js";
 import { card, h, t } from "./dom.js";
 import { tileName } from "./pieces.js";
@@ -29,6 +29,7 @@ function turnCard({ number, position, chosen, best }) {
   );
 }
 
+watchPairing();
 busy(async () => {
   progress(t("Thinking…"));
   const url = "/api/games/" + main.dataset.game + "/seats/" + seat + "/review";

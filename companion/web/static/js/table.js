@@ -3,50 +3,88 @@ import { Refusal, busy, request, requestId, wayOn } from "./api.js";
 import { button, memory, t } from "./dom.js";
 import { closeSheet, toast } from "./sheet.js";
 
-const id = document.querySelector("main").dataset.game;
+const { dataset } = document.querySelector("main");
 
 export const table = {
-  id,
-  url: "/api/games/" + id,
+  id: dataset.game,
+  /** @type {View} */
   view: null,
-  /** Whose phone this is: a seat, "all" if it is passed round, or null until that is said. */
-  owner: memory.get("owner-" + id),
+  /**
+   * Whose phone this is: a seat, "all" if it is passed round, or null until that is said.
+   * @type {number | "all" | null}
+   */
+  owner: memory.get("owner-" + dataset.game),
   /** The seat in view. */
   index: 0,
-  /** What belongs to one position: the hint, a lit line, the first half of a tile being laid. */
+  /** @type {Passing} */
   passing: {},
-  render() {},
-  afterMove() {},
+  get url() {
+    return "/api/games/" + this.id;
+  },
+  /** @returns {Seat} */
   get seat() {
     return this.view.seats[this.index];
   },
 };
 
+/** @type {{change: (() => void)[], action: ((action: Action) => void)[]}} */
+const listeners = { change: [], action: [] };
+
+/** @param {() => void} listener Called whenever there is something new to show. */
+export const onChange = (listener) => listeners.change.push(listener);
+
+/** @param {(action: Action) => void} listener Called after each of this phone's own actions. */
+export const onAction = (listener) => listeners.action.push(listener);
+
+export function render() {
+  for (const listener of listeners.change) listener();
+}
+
 export function look(index) {
   table.index = index;
   table.passing = {};
-  table.render();
+  render();
 }
 
 export function setOwner(owner) {
   table.owner = owner;
-  memory.set("owner-" + id, owner);
-  look(Number.isInteger(owner) ? owner : table.index);
+  memory.set("owner-" + table.id, owner);
+  look(typeof owner === "number" ? owner : table.index);
 }
 
 const situation = (view) => JSON.stringify([view.seats[table.index]?.position, view.round?.line]);
 
+/**
+ * Go on to the next game on this same page, which keeps what an iPhone grants only to a page that
+ * was tapped: speech, the wake lock and the camera.
+ * @param {View} view
+ */
+function moveTo(view) {
+  const address = location.pathname.replace(table.id, view.id);
+  if (view.game !== table.view.game) return location.assign(address);
+  history.replaceState(null, "", address);
+  Object.assign(table, { id: view.id, view, passing: {} });
+  dataset.game = view.id;
+  memory.set("owner-" + view.id, table.owner);
+  closeSheet();
+  return receive(view);
+}
+
+/** @param {View} view The answer to something that may have begun a new game. */
+export const receiveAny = (view) => (view.id === table.id ? receive(view) : moveTo(view));
+
+/** @param {View | null} view */
 export function receive(view) {
   const old = table.view;
-  if (!view || view.version < old?.version) return;
-  if (!old && Number.isInteger(table.owner)) table.index = table.owner;
+  if (view?.id !== table.id || view.version < old?.version) return;
+  if (!old && typeof table.owner === "number") table.index = table.owner;
   if (!view.seats[table.index]) table.index = 0;
   if (old && situation(old) !== situation(view)) table.passing = {};
   // A sheet about a place must not outlive the position that it was opened on.
   const [before, after] = [old, view].map((each) => JSON.stringify(each?.seats[table.index]?.position));
   if (old && before !== after) closeSheet();
   table.view = view;
-  table.render();
+  render();
 }
 
 export async function refresh() {
@@ -58,19 +96,10 @@ export async function refresh() {
   receive(view);
 }
 
-/** Whether a Domingo seat has a tile to lay or a die to roll. */
-export const hasWork = (seat) => !seat.done && Boolean(seat.position.drawn || seat.position.grid.flat().includes(0));
-
-/** On a phone that is passed round, turn to whoever has something to do. */
-function passOn() {
-  const { view } = table;
-  if (table.owner !== "all" || !view.round) return;
-  if (hasWork(table.seat) || table.seat.offer || table.seat.doubts.length) return;
-  const next = view.seats.findIndex(hasWork);
-  look(next >= 0 ? next : (view.round.picker ?? 0));
-}
-
-/** Ask for an action while the page is already held still. Gives whether it was done. */
+/**
+ * Ask for an action while the page is already held still. Gives whether it was done.
+ * @param {Action} action
+ */
 export async function send(action) {
   closeSheet();
   const body = { request: requestId(), version: table.view.version, seat: table.index, ...action };
@@ -84,9 +113,9 @@ export async function send(action) {
     toast(error.message, canInsist ? button(t("Play it anyway"), insist) : wayOn(error));
     return false;
   }
-  if (["lay", "roll", "cell"].includes(action.type) && !action.correcting) passOn();
-  if (action.type === "move") table.afterMove();
+  for (const listener of listeners.action) listener(action);
   return true;
 }
 
+/** @param {Action} action */
 export const act = (action) => busy(() => send(action));

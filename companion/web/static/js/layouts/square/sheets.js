@@ -1,12 +1,13 @@
-// Correcting a Domingo square: tap a cell, then tap what is really there.
-import { doubtAt, filledCells, tileAt, valueAt } from "./board.js";
-import { button, buttons, grow, h, row, t } from "./dom.js";
-import { crop } from "./overlay.js";
-import { diceRow, pipsRow, tileGrid } from "./pickers.js";
-import { among, diePicture, halfPicture } from "./pieces.js";
-import { openSheet } from "./sheet.js";
-import { act, table } from "./table.js";
+// Correcting a square: tap a cell, then tap what is really there.
+import { filledCells, tileAt, valueAt } from "./drawing.js";
+import { button, buttons, grow, h, row, t } from "../../dom.js";
+import { crop } from "../../crop.js";
+import { diceRow, pipsRow, tileGrid } from "../../pickers.js";
+import { among, diePicture, doubtAt, halfPicture } from "../../pieces.js";
+import { openSheet } from "../../sheet.js";
+import { act, table } from "../../table.js";
 
+/** @param {Place} cell */
 const beside = ([row, column]) => [
   { at: [row, column + 1], sign: "→", name: t("right") },
   { at: [row + 1, column], sign: "↓", name: t("below") },
@@ -38,6 +39,7 @@ export function correctCell(at) {
       buttons(
         button(t("It is right"), () => act({ type: "confirm", at }), { class: "primary" }),
         doubt.candidates.filter((each) => each !== value && typeof each !== "string").slice(0, 3).map(likely),
+        doubt.pair && button(t("The two marked cells are one tile"), () => act({ type: "join", at: doubt.pair })),
       ),
     value === null && missingPieces(at),
     takesDie ? [dice, laid && pips] : [pips, dice],
@@ -47,10 +49,11 @@ export function correctCell(at) {
 
 function missingPieces(at) {
   const { position, room, stock } = table.seat;
+  /** @param {Place} cell */
   const inside = ([row, column]) => position.grid[row]?.[column] === null;
   const partners = beside(at)
     .filter((other) => inside(other.at) || (valueAt(position, other.at) === null && among(room.flat(), other.at)))
-    .sort((a, b) => inside(b.at) - inside(a.at));
+    .sort((a, b) => Number(inside(b.at)) - Number(inside(a.at)));
   const loose = filledCells(position).filter((cell) => !tileAt(position, cell));
   const towards = ({ at: partner, sign, name }) => [
     heading(sign + " " + t("A missing tile: its upper half is this cell, its lower half the cell {where}", { where: name })),

@@ -1,11 +1,11 @@
-// A solitaire: tap a tile, then tap where it goes or what it really is.
-import { doubtAt, entryWords } from "./board.js";
-import { button, buttons, card, grow, h, row, t } from "./dom.js";
-import { crop } from "./overlay.js";
-import { tileGrid } from "./pickers.js";
-import { among, box, entryPicture, picture, tileName, tileOf } from "./pieces.js";
-import { openSheet } from "./sheet.js";
-import { act, table } from "./table.js";
+// Columns: tap a tile, then tap where it goes or what it really is.
+import { entryWords } from "./drawing.js";
+import { button, buttons, card, grow, h, row, t } from "../../dom.js";
+import { crop } from "../../crop.js";
+import { tileGrid } from "../../pickers.js";
+import { among, box, doubtAt, entryPicture, picture, tileName, tileOf } from "../../pieces.js";
+import { openSheet } from "../../sheet.js";
+import { act, table } from "../../table.js";
 
 const heading = (text) => h("h3", null, text);
 
@@ -19,8 +19,6 @@ export function askForTurnedUp() {
   const [k] = waitingColumns();
   if (k !== undefined && table.view.status === "playing") tapPlace(freePlace(k));
 }
-
-table.afterMove = askForTurnedUp;
 
 export const playMove = (from, to) => act({ type: "move", from, to, anyway: false });
 
@@ -53,7 +51,7 @@ export function tapPlace(at) {
     entry === null
       ? button(t("No tile"), () => set(null, doubt.at))
       : button(entryPicture(entry, 26), () => set(entry, doubt.at), { "aria-label": t("It is {value}", { value: entryWords(entry) }) });
-  const [tile, oriented] = [tileOf(name), position.game === "patience"];
+  const [tile, oriented] = [tileOf(name), "endToEnd" in document.querySelector("main").dataset];
   const view = name && !offer && crop(photo, doubt?.at ?? at);
   const titles = { "?": t("Which tile is this in column {column}?", { column: k + 1 }) };
   openSheet(

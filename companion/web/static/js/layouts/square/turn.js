@@ -1,16 +1,20 @@
-// A Domingo seat: what to do next, and the lines.
-import { filledCells, tileAt, valueAt } from "./board.js";
-import { button, buttons, card, grow, h, icon, row, t } from "./dom.js";
-import { diceRow } from "./pickers.js";
-import { same, tileName, tilePicture } from "./pieces.js";
-import { chooseDrawn, correctCell } from "./square_sheets.js";
-import { act, table } from "./table.js";
+// A seat with a square: what to do next, and the lines.
+import { filledCells, tileAt, valueAt } from "./drawing.js";
+import { button, buttons, card, grow, h, icon, row, t } from "../../dom.js";
+import { diceRow } from "../../pickers.js";
+import { same, tileName, tilePicture } from "../../pieces.js";
+import { hintMarks } from "./hint.js";
+import { chooseDrawn, correctCell } from "./sheets.js";
+import { act, render, table } from "../../table.js";
 
 /** Which half of the drawn tile waits for its die, or -1. */
 const unrolledHalf = ({ position }) =>
   "roll-after" in table.view.rules ? -1 : (position.drawn?.values.indexOf(0) ?? -1);
 
 const isLaying = (seat) => Boolean(seat.position.drawn) && unrolledHalf(seat) < 0 && !seat.done;
+
+/** Whether a seat has a tile to lay or a die to roll. */
+export const hasWork = (seat) => !seat.done && Boolean(seat.position.drawn || seat.position.grid.flat().includes(0));
 
 const touching = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]) === 1;
 
@@ -20,10 +24,11 @@ export function tapCell(at) {
   const { first } = passing;
   passing.first = first && (same(first, at) || touching(first, at)) ? null : at;
   passing.hint = passing.lit = null;
-  table.render();
+  render();
   if (first && touching(first, at)) act({ type: "lay", at: [first, at], anyway: false });
 }
 
+/** @returns {Marks} */
 export function squareMarks() {
   const { seat, passing, view } = table;
   const { drawn } = seat.position;
@@ -35,6 +40,8 @@ export function squareMarks() {
     open: from ? places.filter(([a]) => same(a, from)).map(([, b]) => b) : places.map(([a]) => a),
     first: from && { at: from, value: String(drawn.values[0]) },
     lit: seat.lines[passing.lit]?.cells ?? [],
+    pairs: seat.doubts.map(({ pair }) => pair).filter(Boolean),
+    ...hintMarks(),
   };
 }
 
@@ -104,7 +111,7 @@ export function squareLines() {
   if (!scoring.length) return null;
   const light = (k) => {
     passing.lit = passing.lit === k ? null : k;
-    table.render();
+    render();
     document.getElementById("board").scrollIntoView({ block: "nearest" });
   };
   const line = ([k, { title, hand_title, points }]) =>

@@ -1,0 +1,8 @@
+// The one table of layouts. A page is about one game, and its template names that game's layout.
+import { columns } from "./columns/index.js";
+import { square } from "./square/index.js";
+
+/** @type {Record<string, Layout>} */
+const LAYOUTS = { square, columns };
+
+export const layout = LAYOUTS[document.querySelector("main").dataset.layout];
