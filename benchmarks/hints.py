@@ -14,13 +14,13 @@ from random import Random
 import click
 
 from companion.advice import hint, warm_up
-from companion.rules import ALL_TILES, GAMES, OPTIONS, Rules, domingo, score, solitaire
+from companion.rules import ALL_TILES, GAMES, OPTIONS, Rules, Tile, domingo, score, solitaire_named
 
 BANDS = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.001)
 
 
 @dataclass
-class Game:
+class Playthrough:
     """`outcome` is the score, or 1 for a win. There is a forecast and a time for each hint."""
 
     outcome: float = 0
@@ -30,10 +30,16 @@ class Game:
     seconds: list[float] = field(default_factory=list)
 
 
-def play_domingo(chance: Random, rules: Rules, think: float) -> Game:
-    game, square = Game(), domingo.new_square(chance.randint(1, 6))
-    for tile in chance.sample(ALL_TILES, 12):
-        rolled = (tile[0] or chance.randint(1, 6), tile[1] or chance.randint(1, 6))
+def domingo_deal(chance: Random) -> tuple[int, list[tuple[Tile, Tile]]]:
+    """Return the starting die, and each tile with the values that its halves count."""
+    die, tiles = chance.randint(1, 6), chance.sample(ALL_TILES, 12)
+    return die, [(t, (t[0] or chance.randint(1, 6), t[1] or chance.randint(1, 6))) for t in tiles]
+
+
+def play_domingo(chance: Random, rules: Rules, think: float) -> Playthrough:
+    die, draws = domingo_deal(chance)
+    game, square = Playthrough(), domingo.new_square(die)
+    for tile, rolled in draws:
         started = time.process_time()
         advice = hint(
             domingo.draw(square, tile, tile if "roll-after" in rules else rolled), rules, think
@@ -49,8 +55,10 @@ def play_domingo(chance: Random, rules: Rules, think: float) -> Game:
     return game
 
 
-def play_solitaire(name: str, chance: Random, rules: Rules, think: float, stepwise: bool) -> Game:
-    game, deal, asked = Game(), solitaire.deal(name, chance), set()
+def play_solitaire(
+    name: str, chance: Random, rules: Rules, think: float, stepwise: bool
+) -> Playthrough:
+    game, deal, asked = Playthrough(), solitaire_named(name).deal(chance), set()
     while deal.position not in asked:
         asked.add(deal.position)
         started = time.process_time()
@@ -73,7 +81,7 @@ def mean_and_error(values: Iterable[float]) -> str:
     return f"{statistics.mean(found):.3f} ± {statistics.stdev(found) / len(found) ** 0.5:.3f}"
 
 
-def calibration(games: list[Game]) -> None:
+def calibration(games: list[Playthrough]) -> None:
     """Hints of one game share its outcome, so the error is worked out game by game."""
     click.echo("| chance given | hints | games | mean given | won |\n|---|---|---|---|---|")
     for low, high in pairwise(BANDS):

@@ -1,1 +1,1 @@
-"""Self-play that makes the tables in companion/advice/learned. Run `python -m tuning`."""
+"""Self-play that makes the weights in companion/advice/learned. Run `python -m tuning`."""

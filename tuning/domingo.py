@@ -1,202 +1,276 @@
 """Learn the final score to expect of a Domingo square, by Q-learning on self-play."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 from numba import njit
 
-from companion.advice.squares import patterns as p
-from companion.advice.squares.evaluator import PLAY_OPTIONS, SHARES, table_name
-from companion.advice.squares.patterns import LINE_CELLS, PLACE_VALUES, STAGES, Array
-from companion.advice.squares.shapes import AROUND, FRAME_CELLS
-from companion.advice.squares.wording import prospects
-from companion.rules import ALL_TILES, Rules
-from tuning import network
+from companion.advice.squares.lines import LINE_CELLS, PLACE_VALUES, LineTables, line_tables
+from companion.advice.squares.network import FRAME_COUNT, SOFTNESS
+from companion.advice.squares.search import SUPPLIES
+from companion.advice.squares.shapes import FIELD, FRAME_CELLS, NOT_LEFT, WHOLE_FRAME
+from companion.advice.weights import Array, Weights, load
+from companion.rules import ALL_TILES
+from tuning import square_network as net
 from tuning.fitting import lean, rounds
-from tuning.square_model import DIE, Model, estimate, new_model, outlook
+from tuning.learner import BATCH, Learner, Replay, adam_step, new_learner, seed_compiled_code
+from tuning.square_network import CENTRE, MATCH, ORDERED, ROLL_AFTER, Frame, beside
 
-STRAY = 0.02
-"""The share of moves made at random, from which squares that cannot be filled are learned."""
-NOISE = 0.4
-WILD = 100.0
-GAMES_A_ROUND = 1000
-TRIALS = 700
+ROUNDS = 1000
+"""A round is 600 games: most by the default rules, some under `match`, some under any options."""
+RATE = 0.001
+"""Adam's step size at the start. It falls evenly to nothing."""
+REPLAYS = 3
+"""A position is learned from so many times, on average. That costs half as much as playing it."""
+LARGEST_ERROR = 12
+"""An error of more points than this counts no more. Real luck is seldom so large."""
+STRAY = 0.012
+"""This share of moves is made at random, so that a review can value poor places too."""
+NOISE = 0.2
+"""So many points of noise are added to each choice at the start, to try places that seem worse."""
+OPENING, ENDINGS = 3, 3
+"""The first three tiles take most of a game's work, so each opening is played out three times."""
+
+DIE = FIELD * FIELD // 2
+SQUARE = np.dtype(
+    [("values", "u1", FIELD * FIELD), ("stock", "f4", 12), ("frames", "i4"), ("options", "u1")]
+)
+"""A position: `frames` and `options` are bit masks, and `stock` is as in a `Frame`."""
 
 _TILES = np.array(ALL_TILES)
-_AROUND = np.array([np.resize(cells, 4) for cells in AROUND])
-_SLOTS = np.array([(cell, n) for cell, cells in enumerate(AROUND) for n in cells if cell < n])
 _FRAMES_WITH = np.array(
-    [np.isin(FRAME_CELLS, cell).sum(1) @ 2 ** np.arange(25) for cell in range(81)]
+    [np.isin(FRAME_CELLS, cell).any(axis=1) @ 2 ** np.arange(25) for cell in range(FIELD * FIELD)]
 )
+Tables = tuple[LineTables, LineTables]
 
 
 @lean
-def touches(board: Array, cell: int, value: int) -> bool:
-    """Whether the die or `value` is beside a cell; with a negative value, anything at all."""
-    for k in range(4):
-        other = board[_AROUND[cell, k]]
-        if _AROUND[cell, k] == DIE or (other and (value < 0 or other == value)):
-            return True
-    return False
+def _matches(frame: Frame, corner: int) -> None:
+    """Note the cells on which each number would match. The die is the middle of the field."""
+    frame.matches[:] = 0
+    for cell in range(25):
+        frame.matches[frame.cells[cell]] |= 1 << cell
+    by_die = beside(1 << 24 - corner)
+    frame.matches[0] = by_die
+    for number in range(1, 7):
+        frame.matches[number] = beside(frame.matches[number]) | by_die
+
+
+@lean
+def look_through(frame: Frame, square: Array, corner: int) -> int:
+    """Fill in one of a square's frames, and return its empty cells."""
+    empty = 0
+    for cell in range(25):
+        frame.cells[cell] = square["values"][FRAME_CELLS[corner, cell]]
+        empty |= (frame.cells[cell] == 0) << cell
+    for k in range(12):
+        frame.stock[k] = square["stock"][k]
+    _matches(frame, corner)
+    return empty
+
+
+@lean
+def _points(tables: LineTables, cells: Array) -> float:
+    points = 0.0
+    for line in range(12):
+        pattern = 0
+        for place in range(5):
+            pattern += cells[LINE_CELLS[line, place]] * PLACE_VALUES[place]
+        points += tables.points[pattern]
+    return points
+
+
+@lean
+def _value_places(
+    learner: Learner,
+    tables: LineTables,
+    frame: Frame,
+    square: Array,
+    known: tuple[int, int],
+    must_fill: bool,
+    places: Array,
+) -> int:
+    """List a tile's places in each frame, as two cells and a value, and return their number.
+
+    `known` are the values of its halves, 0 for a blank that is rolled later.
+    """
+    options, count = np.int64(square["options"]), 0
+    rolls, offset = 1 if known[0] and known[1] else 6, np.random.randint(0, 6)
+    for corner in range(25):
+        if not square["frames"] >> corner & 1 or (must_fill and corner % 2):
+            continue
+        empty = look_through(frame, square, corner)
+        if must_fill and not net.tilings(frame.tiling_counts, empty):
+            continue
+        reach = beside(WHOLE_FRAME - empty)
+        takes = (frame.matches[known[0]], frame.matches[known[1]])
+        if not options & MATCH:
+            takes = (reach, reach)
+        for slot in range(50):
+            first, second = slot // 2, slot // 2 + (5 if slot % 2 else 1)
+            tile = 1 << first | 1 << second
+            if tile & ~empty or not tile & (takes[0] | takes[1]):
+                continue
+            if not (slot % 2 or NOT_LEFT >> second & 1):
+                continue
+            rest = empty - tile
+            if must_fill and not net.tilings(frame.tiling_counts, rest):
+                continue
+            net.list_slots(frame, rest)
+            for _ in range(1 + (known[0] != known[1])):
+                first, second = second, first
+                if not (takes[0] >> first | takes[1] >> second) & 1:
+                    continue
+                value = 0.0
+                for roll in range(rolls):
+                    frame.cells[first] = known[0] if known[0] else roll + 1
+                    frame.cells[second] = known[1] if known[1] else (roll + offset) % 6 + 1
+                    if options & MATCH:
+                        _matches(frame, corner)
+                    if rest:
+                        value += net.evaluate(learner, tables, frame, rest, options)
+                    else:
+                        value += _points(tables, frame.cells)
+                frame.cells[first] = frame.cells[second] = 0
+                places[count, 0] = FRAME_CELLS[corner, first]
+                places[count, 1], places[count, 2] = FRAME_CELLS[corner, second], value / rolls
+                count += 1
+    return count
 
 
 @njit
-def choose(
-    model: Model, board: Array, frames: int, turn: int, known: Array, plenty: Array, noise: float
+def _choose(
+    learner: Learner, places: Array, count: int, noise: float, sums: Array
 ) -> tuple[int, int, float]:
-    """Cells for halves with the `known` values (0: not yet rolled) or -1; and the best value.
-
-    The choice is made with so much `noise`, in points.
-    """
-    views, best, chosen = np.zeros((25, 3), np.int64), -np.inf, (-1, -1)
-    loudest, can_finish = -np.inf, False
-    rolls, offset = 1 if known[0] and known[1] else 6, np.random.randint(6)
-    for slot in range(len(_SLOTS)):
-        first, second = _SLOTS[slot, 0], _SLOTS[slot, 1]
-        left = frames & _FRAMES_WITH[first] & _FRAMES_WITH[second]
-        if not left or board[first] or board[second]:
-            continue
-        if not (touches(board, first, -1) or touches(board, second, -1)):
-            continue
-        for _ in range(1 + (known[0] != known[1])):
-            first, second = second, first
-            if model.match and not (
-                touches(board, first, known[0]) or touches(board, second, known[1])
-            ):
-                continue
-            board[first] = board[second] = 1
-            count, fillable = outlook(model, board, left, views)
-            value, stage = 0.0, turn + 1 + STAGES * (not fillable)
-            can_finish |= fillable
-            if can_finish and not fillable and noise < WILD:
-                board[first] = board[second] = 0
-                continue
-            for roll in range(rolls):
-                board[first] = known[0] if known[0] else roll + 1
-                board[second] = known[1] if known[1] else (roll + offset) % 6 + 1
-                value += estimate(model, board, stage, views[:count], plenty, 0.0)
-            board[first] = board[second] = 0
-            best = max(best, value / rolls)
-            value = value / rolls + noise * np.random.standard_normal()
-            if value > loudest:
-                loudest, chosen = value, (first, second)
+    """Return the cells of the place that seems best under some noise, and the best value."""
+    for k in range(count):
+        first, second = int(places[k, 0]), int(places[k, 1])
+        sums[first, second, 0] += np.exp(places[k, 2] / SOFTNESS)
+        sums[first, second, 1] += 1
+    chosen, best, loudest = (-1, -1), -np.inf, -np.inf
+    for k in range(count):
+        first, second = int(places[k, 0]), int(places[k, 1])
+        frames = int(sums[first, second, 1])
+        if frames:
+            bonus = learner.weights[FRAME_COUNT, frames] * (frames > 1)
+            value = SOFTNESS * np.log(sums[first, second, 0]) + bonus
+            sums[first, second, 0] = sums[first, second, 1] = 0
+            best, noisy = np.maximum(best, value), np.random.normal(value, noise)
+            if noisy > loudest:
+                chosen, loudest = (first, second), noisy
     return chosen[0], chosen[1], best
 
 
 @njit
-def score(model: Model, board: Array, frames: int) -> float:
-    frame, total = 0, 0.0
-    while not frames >> frame & 1:
-        frame += 1
-    for line in LINE_CELLS:
-        total += model.patterns.points[(board[FRAME_CELLS[frame][line]] * PLACE_VALUES).sum()]
-    return total
+def self_play(
+    learner: Learner, tables: LineTables, frame: Frame, options: int, games: int, noise: float
+) -> tuple[Array, Array, Array]:
+    """Return the squares that were met, the best value one tile after each, and the scores."""
+    squares, targets = np.zeros(12 * games, SQUARE), np.zeros(12 * games, np.float32)
+    scores, count, held = np.zeros(games), 0, np.zeros(2, SQUARE)
+    places, sums = np.zeros((25 * 80, 3)), np.zeros((FIELD * FIELD, FIELD * FIELD, 2))
+    square, order, start = held[0], np.arange(28), 0
+    for game in range(games):
+        if game % ENDINGS and start and noise:
+            held[0] = held[1]
+        else:
+            square["values"][:], square["options"], start = 0, options, 0
+            square["values"][DIE] = np.random.randint(1, 7)
+            square["frames"] = 1 << 12 if options & CENTRE else WHOLE_FRAME
+        np.random.shuffle(order[start:])
+        for turn in range(start, 12):
+            if turn == OPENING:
+                held[1], start = held[0], OPENING
+            squares[count] = square
+            for k in range(12):
+                supply = 0.0
+                for later in range(turn + 1, 28):
+                    supply += SUPPLIES[order[later], k]
+                square["stock"][k] = supply / (27 - turn)
+            low, high = _TILES[order[turn], 0], _TILES[order[turn], 1]
+            values = (low or np.random.randint(1, 7), high or np.random.randint(1, 7))
+            known = (low, high) if options & ROLL_AFTER else values
+            stray = noise > 0 and np.random.random() < STRAY
+            for must_fill in (not stray, False):
+                found = _value_places(learner, tables, frame, square, known, must_fill, places)
+                if found:
+                    break
+            first, second, best = _choose(learner, places, found, 99.0 if stray else noise, sums)
+            if not found:
+                corner = int(np.log2(square["frames"]))
+                look_through(frame, square, corner)
+                best = _points(tables, frame.cells)
+            targets[count], scores[game] = best, best
+            count += turn > 0
+            if not found:
+                break
+            square["values"][first], square["values"][second] = values
+            square["frames"] &= _FRAMES_WITH[first] & _FRAMES_WITH[second]
+    return squares[:count], targets[:count], scores
 
 
-@njit
-def learn(
-    model: Model, board: Array, frames: int, turn: int, plenty: Array, target: float, rate: float
-) -> None:
-    views = np.zeros((25, 3), np.int64)
-    count, fillable = outlook(model, board, frames, views)
-    stage = turn + STAGES * (not fillable)
-    error = target - estimate(model, board, stage, views[:count], plenty, 0.0)
-    estimate(model, board, stage, views[:count], plenty, rate * min(max(error, -8), 8))
-
-
-@njit
-def play(model: Model, frames: int, roll_after: bool, rate: float, noise: float) -> Array:
-    """Play a game, moving each square's value towards that of the best one after it.
-
-    Returns the forecast with each number of tiles laid (NaN if never), the last being the score.
-    """
-    forecasts = np.full(STAGES, np.nan)
-    board, plenty = np.zeros(81, np.int8), np.ones(6, np.float32)
-    board[DIE] = np.random.randint(1, 7)
-    order, supply = np.random.permutation(28), np.full(6, 28 / 6)
-    for turn in range(12):
-        tile, before = _TILES[order[turn]], plenty
-        values = np.array([pips if pips else np.random.randint(1, 7) for pips in tile])
-        supply -= SHARES[order[turn]]
-        plenty = (6 * supply / (27 - turn)).astype(np.float32)
-        known = tile if roll_after else values
-        now = WILD if noise and np.random.random() < STRAY else noise
-        first, second, best = choose(model, board, frames, turn, known, plenty, now)
-        if turn and rate:
-            target = best if first >= 0 else score(model, board, frames)
-            learn(model, board, frames, turn, before, target, rate)
-        if first < 0:
+@njit(fastmath=True)
+def value_and_learn(
+    learner: Learner, tables: LineTables, frame: Frame, square: Array, target: float
+) -> float:
+    """Return a square's value, and add the gradient of its Huber loss against the target."""
+    options, values = np.int64(square["options"]), np.zeros(25)
+    count, last = 0, -1
+    for must_fill in (True, False):
+        for corner in range(25):
+            if square["frames"] >> corner & 1 and not (must_fill and corner % 2):
+                empty = look_through(frame, square, corner)
+                if not must_fill or net.tilings(frame.tiling_counts, empty):
+                    net.list_slots(frame, empty)
+                    value = net.evaluate(learner, tables, frame, empty, options)
+                    values[corner], count, last = np.exp(value / SOFTNESS), count + 1, corner
+        if count:
             break
-        forecasts[turn + 1] = best
-        board[first], board[second] = values[0], values[1]
-        frames &= _FRAMES_WITH[first] & _FRAMES_WITH[second]
-    forecasts[-1] = score(model, board, frames)
-    return forecasts
+    whole = values.sum()
+    value = SOFTNESS * np.log(whole) + (learner.weights[FRAME_COUNT, count] if count > 1 else 0)
+    error = min(max(value - target, -LARGEST_ERROR), LARGEST_ERROR)
+    learner.gradient[FRAME_COUNT, count] += error
+    for corner in range(24, -1, -1):
+        if values[corner] > 0.02 * whole:
+            empty = look_through(frame, square, corner)
+            # The activations of the frame that was valued last are still there.
+            if corner != last:
+                net.list_slots(frame, empty)
+                net.evaluate(learner, tables, frame, empty, options)
+            net.backpropagate(
+                learner, tables, frame, empty, options, error * values[corner] / whole
+            )
+    return float(value)
 
 
-def first_weights() -> Array:
-    """Start from what each line would score if chance filled it, and wish for what raises that."""
-    known = p.patterns(False)
-    means = prospects(False)
-    unfinished = np.flatnonzero(known.spots >= p.CLASSES)
-    weights = np.zeros((2 * STAGES, p.ROW), np.float32)
-    skill = np.linspace(2, 1, STAGES - 1)[:, None]
-    weights[: STAGES - 1, known.classes[unfinished]] = skill * means[unfinished]
-    weights[STAGES:, known.classes[unfinished]] = means[unfinished]
-    wishes = known.wishes[unfinished]
-    weights[:, p.WISH + wishes] = 0.02 + 0.05 * (wishes % 2 + wishes // 2 % 5)
-    weights[:, p.RIVAL + wishes] = 0.3 * weights[:, p.WISH + wishes]
-    return weights
+@njit
+def fit(
+    learner: Learner, tables: Tables, frame: Frame, squares: Array, targets: Array, rate: float
+) -> None:
+    for k in range(len(squares)):
+        lines = tables[1 if squares[k]["options"] & ORDERED else 0]
+        value_and_learn(learner, lines, frame, squares[k], targets[k])
+        if k % BATCH == BATCH - 1:
+            adam_step(learner, rate)
 
 
-def _share_between_stages(weights: Array, change: Array) -> None:
-    """What holds of a line with so many tiles laid nearly holds with one more or one fewer."""
-    for first in (1, STAGES + 1):
-        last = first + STAGES - 3
-        weights[first + 1 : last + 1, : p.TILINGS] += 0.3 * change[first:last, : p.TILINGS]
-        weights[first:last, : p.TILINGS] += 0.3 * change[first + 1 : last + 1, : p.TILINGS]
-
-
-def train(weights: Array, rules: Rules, count: int, effort: float, rate: float) -> Array:
-    model = new_model(weights.copy(), p.patterns("ordered-straights" in rules), "match" in rules)
-    frames = 1 << 12 if "centre" in rules else 2**25 - 1
-    # Full steps would overshoot until AdaGrad has seen how steep each weight is.
-    for _ in range(300):
-        play(model, frames, "roll-after" in rules, rate / 20, NOISE)
-    for done, report in rounds(table_name(rules), count, effort):
-        step, noise = rate * (1.1 - done), NOISE * (1.05 - done)
-        model.squares[:] *= 0.9
-        before = model.weights.copy()
-        games = [
-            play(model, frames, "roll-after" in rules, step, noise) for _ in range(GAMES_A_ROUND)
+def tune(game: str, seed: int, effort: float, resume: bool) -> Iterator[tuple[str, Weights]]:
+    seed_compiled_code(seed)
+    chance, frame = np.random.default_rng(seed), net.new_frame()
+    learner = new_learner(load(game)["weights"] if resume else net.first_weights(chance), net.UNITS)
+    tables, replay = (line_tables(False), line_tables(True)), Replay(SQUARE, 0.04, chance)
+    for done, report in rounds(game, ROUNDS, effort):
+        mixture = [
+            (0, 390),
+            (MATCH, 90),
+            *((int(any_), 30) for any_ in chance.integers(16, size=4)),
         ]
-        _share_between_stages(model.weights, model.weights - before)
-        if not np.isfinite(model.weights).all():
-            raise ArithmeticError("The weights ran away. Lower the rate.")
-        report(f"scored {np.mean(games, axis=0)[-1]:.1f}")
-
-    # Take out whatever bias is left in the forecasts. That changes no choice.
-    trial = np.array([play(model, frames, "roll-after" in rules, 0.0, 0.0) for _ in range(TRIALS)])
-    bias = np.nanmean(trial[:, 1:-1] - trial[:, -1:], axis=0)
-    for first in (1, STAGES + 1):
-        model.weights[first : first + len(bias), p.CHOICE : p.REACH] -= bias[:, None]
-    print(f"{table_name(rules)}: scored {trial[:, -1].mean():.1f}, forecast {bias[0]:+.1f} off")
-    return model.weights
-
-
-def tune(game: str, seed: int, effort: float) -> Iterator[tuple[str, dict[str, Array]]]:
-    """The default rules first; then each set of options, from the tables of one with one fewer."""
-    network.seed(seed)
-    learned: dict[tuple[str, ...], Array] = {}
-    # `match` changes play the most, so the others build on it.
-    options = sorted(PLAY_OPTIONS, key=lambda option: option != "match")
-    for size in range(len(options) + 1):
-        for chosen in combinations(options, size):
-            count = {(): 110, ("match",): 24}.get(chosen, 6 if size == 1 else 3)
-            start = learned[chosen[:-1]] if chosen else first_weights()
-            rate = 0.08 if count > 20 else 0.05
-            learned[chosen] = train(start, frozenset(chosen), count, effort, rate)
-            # Rounded weights pack much smaller.
-            stages = (np.round(learned[chosen] * 1024) / 1024).astype(np.float16)
-            yield table_name(frozenset(chosen)), {"stages": stages}
+        means = []
+        for options, games in mixture:
+            lines, noise = tables[bool(options & ORDERED)], NOISE * (1.1 - done)
+            squares, targets, scores = self_play(learner, lines, frame, options, games, noise)
+            replay.add(squares, targets)
+            means.append(scores.mean())
+        fit(learner, tables, frame, *replay.sample(REPLAYS), RATE * (1 - done))
+        report(f"scored {means[0]:.1f}, and {means[1]:.1f} under match")
+    yield game, {"weights": learner.weights.astype(np.float16)}

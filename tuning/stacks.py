@@ -5,18 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 from numba import njit
 
-from companion.advice.columns.evaluator import chance_terms, table_name
-from companion.advice.columns.space import fits
-from companion.rules import SOLITAIRES, Rules, solitaire
-from tuning import network as net
+from companion.advice.plans import chance_terms
+from companion.advice.stacks.features import GAME_CODES
+from companion.advice.stacks.network import weights_name
+from companion.advice.stacks.space import fits
+from companion.advice.weights import Array, Weights, load
+from companion.rules import Rules, solitaire_named
+from tuning import stack_network as net
 from tuning.fitting import lean, logistic_fit, rounds
-from tuning.network import SIZE, Array, Network, evaluate, moves_left
-from tuning.tables import copy, deal, fingerprint, list_moves, move, turn_up
+from tuning.learner import BATCH, seed_compiled_code
+from tuning.stack_network import SIZE, Network, evaluate, moves_left
+from tuning.stack_tables import copy, deal, fingerprint, list_moves, move, turn_up
 
 STUCK = 100.0
-"""What a dead end counts, in moves."""
+"""A dead end counts as this many moves, which is more than a won game takes."""
 LONGEST = 150
+"""A game is given up after this many moves, over twice what The Jubilee needs."""
 STRAY = 0.05
+"""This share of moves is made at random, so that poor positions get a value too."""
 STEPS_A_ROUND = 20_000
 ROUNDS = {"buccaneer": 30, "jubilee": 130}
 
@@ -38,7 +44,7 @@ def look_ahead(network: Network, table: Array, moves: Array, count: int, values:
 def self_play(
     network: Network, fit: Array, limit: int, steps: int, stray: float
 ) -> tuple[Array, Array, Array]:
-    """Tables met in greedy play that never repeats itself, their targets, and notes on them.
+    """Return the tables met in greedy play that never repeats itself, their targets, and notes.
 
     A note is the number of tiles face down, and how long the game was in the end.
     """
@@ -82,16 +88,15 @@ def self_play(
 
 
 def train(
-    network: Network, rules: Rules, count: int, effort: float, rate: float
-) -> dict[str, Array]:
-    game = SOLITAIRES[network.game]
-    fit, limit = np.array(fits(game)), solitaire.height_limit(game, rules)
+    game: str, network: Network, rules: Rules, count: int, effort: float, rate: float
+) -> Weights:
+    fit, limit = np.array(fits(game)), solitaire_named(game).height_limit(rules)
     recent: list[tuple[Array, Array]] = []
-    for done, report in rounds(table_name(game, rules), count, effort):
+    for done, report in rounds(weights_name(game, rules), count, effort):
         tables, targets, notes = self_play(network, fit, limit, STEPS_A_ROUND, STRAY)
         recent = [*recent[-2:], (tables, targets)]
         replay, wanted = map(np.concatenate, zip(*recent, strict=True))
-        net.fit(network, replay, wanted, 2 * STEPS_A_ROUND // 256, rate * (1.02 - done))
+        net.fit(network, replay, wanted, 2 * STEPS_A_ROUND // BATCH, rate * (1.02 - done))
         report(f"{np.median(notes[:, 1]):.0f} moves")
 
     # The hints search as well, so they win at least as often as this.
@@ -101,10 +106,12 @@ def train(
     return net.export(network) | {"chance": logistic_fit(terms, notes[:, 1] < LONGEST)}
 
 
-def tune(game: str, seed: int, effort: float) -> Iterator[tuple[str, dict[str, Array]]]:
-    net.seed(seed)
-    network = net.new_network(SOLITAIRES.index(game), np.random.default_rng(seed))
-    yield game, train(network, frozenset(), ROUNDS[game], effort, 0.003)
-    if game == "jubilee":
-        rules = frozenset({"no-limit"})
-        yield table_name(game, rules), train(network, rules, 40, effort, 0.002)
+def tune(game: str, seed: int, effort: float, resume: bool) -> Iterator[tuple[str, Weights]]:
+    seed_compiled_code(seed)
+    network = net.new_network(
+        GAME_CODES[game], np.random.default_rng(seed), load(game) if resume else None
+    )
+    yield game, train(game, network, frozenset(), ROUNDS[game], effort, 0.003)
+    for option in solitaire_named(game).options:
+        rules = frozenset({option.name})
+        yield weights_name(game, rules), train(game, network, rules, 40, effort, 0.002)

@@ -1,9 +1,11 @@
-"""Hints for all four games, from nothing but what the player can know."""
+"""Hints for every game, from nothing but what the player can know."""
 
-from collections.abc import Iterable
-from typing import overload
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, overload
 
-from companion.advice.columns.hints import columns_hint
+from companion.advice.patience import plans as patience
+from companion.advice.plans import planned_hint
 from companion.advice.results import (
     ColumnsHint,
     PickHint,
@@ -12,9 +14,11 @@ from companion.advice.results import (
     Review,
     SquareHint,
 )
-from companion.advice.squares.hints import pick_hint, review, square_hint
+from companion.advice.squares.draft import pick_hint
+from companion.advice.squares.hints import review, square_hint
+from companion.advice.stacks import plans as stacks
 from companion.advice.weights import warm_up
-from companion.rules import Columns, Position, Rules, Square, Tile
+from companion.rules import Columns, Position, Rules, Square, Tile, game_of
 
 __all__ = [
     "ColumnsHint",
@@ -29,8 +33,15 @@ __all__ = [
     "warm_up",
 ]
 
-LONGEST_THINK = 10.0
-"""Seconds. More would only fill the memory."""
+SHORTEST_THINK, LONGEST_THINK = 0.001, 10.0
+"""`think` is kept between these many seconds. More would only fill the memory."""
+
+_ADVISERS: dict[str, Callable[[Any, Rules, float, Iterable[Tile]], SquareHint | ColumnsHint]] = {
+    "domingo": square_hint,
+    "patience": partial(planned_hint, patience.plan),
+    "buccaneer": partial(planned_hint, stacks.plan),
+    "jubilee": partial(planned_hint, stacks.plan),
+}
 
 
 @overload
@@ -44,12 +55,10 @@ def hint(
 def hint(
     position: Position, rules: Rules = frozenset(), think: float = 0.5, gone: Iterable[Tile] = ()
 ) -> SquareHint | ColumnsHint:
-    """What to play. The same position, rules and `think` give the same hint.
+    """Say what to play. The same position, rules and `think` give the same hint.
 
     `think` is turned into an amount of work that takes at most about so many seconds. `gone` are
     Domingo tiles of the same sets that lie elsewhere.
     """
-    think = min(think, LONGEST_THINK) if think > 0.001 else 0.001
-    if isinstance(position, Square):
-        return square_hint(position, rules, think, gone)
-    return columns_hint(position, rules, think)
+    think = min(think, LONGEST_THINK) if think > SHORTEST_THINK else SHORTEST_THINK
+    return _ADVISERS[game_of(position).name](position, rules, think, gone)

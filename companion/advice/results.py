@@ -65,7 +65,7 @@ class Review:
 
     @property
     def cost(self) -> float:
-        """In points of the expected final score."""
+        """The chosen place loses this many points of the expected final score."""
         return round(self.best.expected_score - self.chosen.expected_score, 2)
 
     def to_json(self) -> dict[str, Any]:
@@ -83,7 +83,7 @@ class PickValue:
 
 @dataclass(frozen=True)
 class PickHint:
-    """`options` are in the order offered, and `index` is the one to take."""
+    """`index` is the place in the line to take. `options` are the free tiles, in order."""
 
     index: int
     options: tuple[PickValue, ...]

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 from random import Random
 from statistics import mean
 
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 from companion.advice import hint, pick_hint, review
-from companion.advice.squares.patterns import PLACE_VALUES, patterns
+from companion.advice.squares.lines import PLACE_VALUES, line_tables
 from companion.rules import ALL_TILES, CompanionError, domingo, hand_of, parse_position, score
 from tests.rules.games import DOMINGO_RULES, random_squares, rolled, square_of
 
@@ -28,25 +29,21 @@ def hinted_game(seed, rules=frozenset()):
             return
 
 
-def outcomes(square, rules):
-    """The exact score to expect of each placement, by trying everything to the end."""
+def expectation(square, rules, stock):
+    """The exact score to expect, by trying every tile, roll and place to the end."""
+    if domingo.is_over(square, rules):
+        return score(square, rules).total
 
-    def best(position):
-        return max(outcomes(position, rules).values(), default=score(position, rules).total)
+    def best(tile, values):
+        drawn, rest = domingo.draw(square, tile, values), [t for t in stock if t != tile]
+        places = domingo.placements(drawn, rules)
+        worths = (expectation(domingo.put(drawn, at), rules, rest) for at in places)
+        return max(worths, default=score(square, rules).total)
 
-    def expect(laid):
-        if domingo.is_over(laid, rules):
-            return score(laid, rules).total
-        return mean(
-            mean(
-                best(domingo.draw(laid, tile, (first, second)))
-                for first in ([tile[0]] if tile[0] else range(1, 7))
-                for second in ([tile[1]] if tile[1] else range(1, 7))
-            )
-            for tile in domingo.stock(laid)
-        )
-
-    return {at: expect(domingo.put(square, at)) for at in domingo.placements(square, rules)}
+    return mean(
+        mean(best(tile, values) for values in product(*([v] if v else range(1, 7) for v in tile)))
+        for tile in stock
+    )
 
 
 @pytest.mark.parametrize("rules", DOMINGO_RULES, ids=lambda rules: "+".join(sorted(rules)))
@@ -62,17 +59,24 @@ def test_hints_are_legal_under_every_option(rules):
 
 
 def test_hints_score_far_more_than_chance_and_forecast_it():
-    games = [list(hinted_game(seed)) for seed in range(10)]
+    games = [list(hinted_game(seed)) for seed in range(40)]
     scores = [score(game[-1][2]).total for game in games]
-    assert mean(scores) > 26
-    assert abs(mean(game[0][1].expected_score for game in games) - mean(scores)) < 5
+    # Over 40 deals, two standard errors are 1.4 points.
+    assert mean(scores) > 30.7
+    assert abs(mean(game[0][1].expected_score for game in games) - mean(scores)) < 1.5
     assert [game[-1][1].expected_score for game in games] == scores
+
+
+def test_hints_score_well_where_numbers_must_match():
+    assert mean(score(list(hinted_game(seed, MATCH))[-1][2]).total for seed in range(40)) > 21
 
 
 @pytest.mark.parametrize("rules", [frozenset(), MATCH, frozenset({"ordered-straights"})])
 def test_with_one_draw_left_the_values_are_exact(rules):
     square, _, _ = list(hinted_game(3, rules))[10]
-    exact, advice = outcomes(square, rules), hint(square, rules)
+    stock, advice = domingo.stock(square), hint(square, rules)
+    places = domingo.placements(square, rules)
+    exact = {at: expectation(domingo.put(square, at), rules, stock) for at in places}
     assert advice.expected_score == pytest.approx(max(exact.values()), abs=0.01)
     for at, value in exact.items():
         assert review(square, at, rules).chosen.expected_score == pytest.approx(value, abs=0.01)
@@ -83,7 +87,7 @@ def test_the_tables_of_lines_agree_with_the_rules(ordered):
     rules = frozenset({"ordered-straights"} if ordered else ())
     lines = np.arange(7**5)[:, None] // PLACE_VALUES % 7
     hands = [hand_of(values, rules) for values in lines.tolist()]
-    assert patterns(ordered).points.tolist() == [hand.points if hand else 0 for hand in hands]
+    assert line_tables(ordered).points.tolist() == [hand.points if hand else 0 for hand in hands]
 
 
 def test_a_hint_names_the_lines_that_it_helps():
@@ -178,3 +182,40 @@ def test_the_pick_is_the_tile_that_the_square_needs():
     assert (advice.index, advice.options[1].expected_score) == (1, 26)
     assert advice.options[2].expected_score == hint(domingo.draw(square, (4, 1))).expected_score
     assert "6-6" in advice.to_json()["message"]
+
+
+def test_with_two_draws_left_the_value_is_exact():
+    square, _, _ = list(hinted_game(3))[9]
+    stock = domingo.stock(square)
+    kept = [next(tile for tile in stock if tile[0] == 0 < tile[1]), *stock[-3:]]
+    advice = hint(square, gone=set(stock) - set(kept))
+    exact = expectation(domingo.put(square, advice.place), frozenset(), kept)
+    assert advice.expected_score == pytest.approx(exact, abs=0.01)
+
+
+def test_a_square_is_worth_the_same_when_mirrored_and_with_like_numbers_swapped():
+    first = square_of(2, ((2, 5), (0, 1), (0, 2)), ((1, 3), (1, 0), (2, 0)))
+    second = square_of(4, ((4, 5), (1, 0), (2, 0)), ((6, 3), (0, 1), (0, 2)))
+    values = [hint(domingo.draw(each, (3, 3)), think=QUICK) for each in (first, second)]
+    assert values[0].expected_score == pytest.approx(values[1].expected_score, abs=0.011)
+
+
+def test_the_pick_gives_up_a_little_to_pick_first_next_round():
+    square = domingo.new_square(3, sets=3)
+    line = [(3, 4), (2, 4), (3, 3)]
+    alone = pick_hint(square, line)
+    advice = pick_hint(square, line, later=[square, square])
+    assert (alone.index > 0, advice.index) == (True, 0)
+    assert "pick earlier" in advice.message
+    assert pick_hint(square, line, taken=[0], later=[square]).index == 1
+
+
+def test_the_last_pick_takes_what_a_rival_needs():
+    mine, rival = (
+        replace(parse_position(f"{row}..\n32342\n32514\n22162\n33362"), sets=2)
+        for row in ("123", "666")
+    )
+    line = [(4, 5), (6, 6)]
+    assert pick_hint(mine, line).index == 0
+    advice = pick_hint(mine, line, later=[rival])
+    assert (advice.index, "costs the others more" in advice.message) == (1, True)

@@ -1,14 +1,13 @@
 """Where tiles can go, whatever their values. Sets of cells are bit masks.
 
-The field is 9×9, which holds every 5×5 frame around its middle cell.
+A frame is a 5×5 that the finished square may come to fill. The field is 9×9, which holds all 25
+frames around its middle cell. A slot is a pair of empty cells that a tile could cover.
 """
 
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-
-from companion.advice.squares.patterns import Array
 
 FIELD = 9
 FRAME_CELLS = np.array(
@@ -22,6 +21,7 @@ FRAME_MASKS = tuple(sum(1 << cell for cell in cells) for cells in FRAME_CELLS.to
 WHOLE_FRAME = 2**25 - 1
 NOT_LEFT = WHOLE_FRAME - 0b00001_00001_00001_00001_00001
 NOT_RIGHT = NOT_LEFT >> 1
+_EVEN = 0x1555555
 
 
 def _around(cell: int) -> list[int]:
@@ -41,7 +41,7 @@ _SLOTS = tuple(
 
 @lru_cache(maxsize=100_000)
 def tilings(empty: int) -> int:
-    """In how many ways tiles can fill these cells of a frame."""
+    """Count the ways in which tiles can fill these cells of a frame."""
     if not empty:
         return 1
     first = empty & -empty
@@ -50,7 +50,7 @@ def tilings(empty: int) -> int:
 
 
 def beside(cells: int) -> int:
-    """The cells of a frame that share an edge with one of these."""
+    """Return the cells of a frame that share an edge with one of these."""
     return (cells << 1 & NOT_LEFT | cells >> 1 & NOT_RIGHT | cells << 5 | cells >> 5) & WHOLE_FRAME
 
 
@@ -65,14 +65,24 @@ class Shape(NamedTuple):
         frames = tuple(frame for frame in self.frames if not tile & ~FRAME_MASKS[frame])
         return Shape(self.filled | tile, frames)
 
+    @property
+    def tiles_left(self) -> int:
+        return (25 - self.filled.bit_count()) // 2
+
     def empty_in(self, frame: int) -> int:
         corner = ~self.filled >> (FIELD * (frame // 5) + frame % 5)
-        return sum((corner >> FIELD * row & 31) << 5 * row for row in range(5))
+        return (
+            corner & 31
+            | corner >> 4 & 31 << 5
+            | corner >> 8 & 31 << 10
+            | corner >> 12 & 31 << 15
+            | corner >> 16 & 31 << 20
+        )
 
 
 @lru_cache(maxsize=1024)
 def slots(shape: Shape) -> tuple[tuple[int, int], ...]:
-    """The pairs of cells that the next tile may take, each once."""
+    """Return the slots that the next tile may take."""
     return tuple(
         (first, second)
         for first, second, tile, border in _SLOTS
@@ -83,33 +93,18 @@ def slots(shape: Shape) -> tuple[tuple[int, int], ...]:
 
 
 class Outlook(NamedTuple):
-    """The frames worth playing for, and for each: which empty cells a tile could still cover,
-    which it could not, how many tilings there are, and which cells touch the layout.
-    """
+    """The frames worth playing for, which are those that can be filled if there are any."""
 
     can_finish: bool
-    frames: list[int]
-    open_cells: Array
-    lost_cells: Array
-    tiling_bits: Array
-    in_reach: Array
+    frames: tuple[int, ...]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def outlook(shape: Shape) -> Outlook:
-    empties = {frame: shape.empty_in(frame) for frame in shape.frames}
-    # A tile covers one cell of each colour of a chessboard.
-    even = 0x1555555
-    counts = {
-        frame: tilings(empty) if 2 * (empty & even).bit_count() == empty.bit_count() else 0
-        for frame, empty in empties.items()
-    }
-    fillable = [frame for frame in shape.frames if counts[frame]]
-    frames = fillable or list(shape.frames)
-    masks = [
-        (empty & beside(empty), empty & ~beside(empty), empty & beside(WHOLE_FRAME - empty))
-        for empty in map(empties.__getitem__, frames)
-    ]
-    cells = (np.array(masks)[:, :, None] >> np.arange(25) & 1).astype(np.float32)
-    bits = np.array([min(counts[frame].bit_length(), 9) for frame in frames])
-    return Outlook(bool(fillable), frames, cells[:, 0], cells[:, 1], bits, cells[:, 2])
+    fillable = tuple(frame for frame in shape.frames if _can_fill(shape.empty_in(frame)))
+    return Outlook(bool(fillable), fillable or shape.frames)
+
+
+def _can_fill(empty: int) -> bool:
+    # A tile covers one cell of each colour of a chessboard, which rules out most frames at once.
+    return 2 * (empty & _EVEN).bit_count() == empty.bit_count() and tilings(empty) > 0

@@ -1,4 +1,4 @@
-"""What the evaluator is told about a column.
+"""What the stacked games' network is told about a column.
 
 A column is bytes from its base: 7a + b for the tile a-b, or one of the two codes below. A feature
 is about one of the seven numbers or about the whole table, and is written as 8 × kind + subject.
@@ -7,19 +7,20 @@ nothing of ours.
 """
 
 BACK = 49
-"""Face down; or, as a column's last, just being turned up."""
+"""This is a face-down tile or, as a column's last, one that is just being turned up."""
 FORGOTTEN = 50
-"""Face up, but buried and not known."""
+"""This is a face-up tile that is buried and not known."""
 
 TABLE = 7
 SUBJECTS = 8
 MOST_FEATURES = 160
-"""For one column."""
+"""No column has more features than this."""
 
-PATIENCE, BUCCANEER, JUBILEE = range(3)
+BUCCANEER, JUBILEE = range(2)
+GAME_CODES = {"buccaneer": BUCCANEER, "jubilee": JUBILEE}
 
 _HALVES = 2 * 7 * 9
-CHAIN_KINDS = _HALVES + 3 * 8 * 5 * 3
+BUCCANEER_KINDS = _HALVES + 3 * 8 * 5 * 3
 
 _GOAL = 2 * 7 * 10
 _BURIED = _GOAL + 7 * 8 * 8
@@ -30,15 +31,15 @@ _OFFER = _FAMILIES + 7 * 7
 JUBILEE_KINDS = _OFFER + 3 * 3 * 3 * 2
 
 
-def chain_features(game: int, place: int, column: bytes, out: list[int]) -> int:
-    """Fill `out` for Patience or Buccaneer, where all numbers are alike. Returns the count."""
+def buccaneer_features(place: int, column: bytes, out: list[int]) -> int:
+    """Fill `out` for Buccaneer, where all numbers and places are alike, and return the count."""
     size, hidden = len(column), 0
     for code in column:
         hidden += code >= BACK
     turning = int(size > 0 and column[size - 1] >= BACK)
     footing = min(hidden, 6)
     out[0] = SUBJECTS * ((turning * 7 + footing) * 9 + min(size - hidden, 8)) + TABLE
-    if game == BUCCANEER and size > 0 and column[0] < BACK and column[0] % 8 == 0:
+    if size > 0 and column[0] < BACK and column[0] % 8 == 0:
         footing = 7
     count, rung, below = 1, 0, BACK
     for height in range(size):
@@ -47,10 +48,8 @@ def chain_features(game: int, place: int, column: bytes, out: list[int]) -> int:
             where = (footing * 5 + min(size - 1 - height, 4)) * 3 + min(rung, 2)
             for half in range(1 if code % 8 == 0 else 2):
                 number = code % 7 if half else code // 7
-                role = half
-                if code % 8 == 0:
-                    role = 2
-                elif game == BUCCANEER:
+                role = 2
+                if code % 8:
                     role = int(below < BACK and (number == below // 7 or number == below % 7))
                 out[count] = SUBJECTS * (_HALVES + where * 3 + role) + number
                 count += 1
@@ -59,7 +58,7 @@ def chain_features(game: int, place: int, column: bytes, out: list[int]) -> int:
     return count
 
 
-def jubilee_features(game: int, place: int, column: bytes, out: list[int]) -> int:
+def jubilee_features(place: int, column: bytes, out: list[int]) -> int:
     """Fill `out` for The Jubilee. A tile's family is its lower number, which names its column."""
     size, hidden, family = len(column), 0, 6 - place
     for code in column:
@@ -96,13 +95,8 @@ def jubilee_features(game: int, place: int, column: bytes, out: list[int]) -> in
 
 
 def least_moves(game: int, place: int, column: bytes) -> int:
-    """How many moves must at least be made from this column. A won game has none left."""
+    """Count the moves that must at least be made from this column. A won game has none left."""
     size = len(column)
-    if game == PATIENCE:
-        for height in range(size):
-            if column[height] == BACK:
-                return size - 1 - height
-        return 0
     if game == JUBILEE:
         home = 0
         while home < min(size, place + 1) and column[home] == 8 * (6 - place) + home:

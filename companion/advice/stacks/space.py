@@ -1,50 +1,42 @@
-"""A solitaire as a graph to be searched."""
+"""A stacked game as a graph to be searched."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 
-from companion.advice.columns.features import BACK, FORGOTTEN, JUBILEE, PATIENCE, least_moves
-from companion.rules import (
-    FACE_DOWN,
-    SOLITAIRES,
-    Columns,
-    Move,
-    Rules,
-    low_first,
-    solitaire,
-    tile_of,
-)
+from companion.advice.stacks.features import BACK, FORGOTTEN, GAME_CODES, JUBILEE, least_moves
+from companion.rules import FACE_DOWN, Columns, Move, Rules, low_first, solitaire_named, tile_of
 
 State = tuple[bytes, ...]
 
 
 @cache
 def fits(game: str) -> tuple[tuple[bool, ...], ...]:
-    """Whether a tile goes onto another, by their codes. The last entry is for an empty column."""
+    """Tell whether a tile goes onto another, by their codes, or lastly into an empty column."""
     tiles = [(first, second) for first, second in product(range(7), repeat=2)]
     return tuple(
-        tuple(solitaire.goes_onto(game, tile, below) for below in (*tiles, None)) for tile in tiles
+        tuple(solitaire_named(game).goes_onto(tile, below) for below in (*tiles, None))
+        for tile in tiles
     )
 
 
 class Space:
     def __init__(self, game: str, rules: Rules) -> None:
-        self.game = SOLITAIRES.index(game)
+        self.game = GAME_CODES[game]
         self._fits = fits(game)
-        self._limit = solitaire.height_limit(game, rules)
+        self._limit = solitaire_named(game).height_limit(rules)
 
     def encode(self, position: Columns) -> State:
         def code(entry: str) -> int:
             if (tile := tile_of(entry)) is None:
                 return BACK if entry == FACE_DOWN else FORGOTTEN
-            first, second = tile if self.game == PATIENCE else low_first(tile)
+            first, second = low_first(tile)
             return 7 * first + second
 
         return tuple(bytes(map(code, column)) for column in position.columns)
 
     def key(self, columns: Iterable[bytes]) -> State:
-        """One state for all orders of the columns, where their order is of no account."""
+        """Return one state for all orders of the columns, where their order is of no account."""
         return tuple(columns if self.game == JUBILEE else sorted(columns))
 
     def _steps(self, state: State) -> Iterator[tuple[int, int, list[bytes], bool]]:
@@ -66,15 +58,15 @@ class Space:
                     yield source, target, after, turns
 
     def children(self, state: State) -> dict[State, bool]:
-        """The states one move on, each with whether that move uncovers an unknown tile."""
+        """Return the states one move on, each with whether its move uncovers an unknown tile."""
         return {self.key(after): turns for _, _, after, turns in self._steps(state)}
 
     def is_won(self, state: State) -> bool:
-        """For a state in which no tile is being turned up."""
+        """Tell whether a state is won, given that no tile in it is being turned up."""
         return not any(least_moves(self.game, k, column) for k, column in enumerate(state))
 
     def moves_along(self, start: State, path: Iterable[State]) -> tuple[Move, ...]:
-        """The moves that take the columns, in their real order, through the given states."""
+        """Return the moves that take the columns, in their real order, through the states."""
         moves = []
         for wanted in path:
             source, target, after, _ = next(

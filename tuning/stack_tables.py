@@ -1,11 +1,12 @@
-"""Dealing and moving in the solitaires, compiled. A table is as in `network`."""
+"""Dealing and moving in the stacked games, compiled. A table is as in `stack_network`."""
 
 import numpy as np
 from numba import njit
 
-from companion.advice.columns.features import BACK, BUCCANEER, JUBILEE, PATIENCE
+from companion.advice.stacks.features import BACK, BUCCANEER, JUBILEE
+from companion.advice.weights import Array
 from tuning.fitting import lean
-from tuning.network import SIZE, Array
+from tuning.stack_network import SIZE
 
 _SALT = np.random.default_rng(0).integers(1, 2**62, (SIZE, BACK + 1))
 
@@ -15,9 +16,6 @@ def deal(game: int, table: Array) -> Array:
     """Deal onto `table`, and return the face-down tiles in the order that they will come up."""
     tiles = np.array([7 * low + high for low in range(7) for high in range(low, 7)])
     np.random.shuffle(tiles)
-    for k in range(SIZE):
-        if game == PATIENCE and np.random.random() < 0.5:
-            tiles[k] = tiles[k] % 7 * 7 + tiles[k] // 7
     table[:] = BACK
     for place in range(7):
         table[place, SIZE] = 4 if game == BUCCANEER else place + 1
@@ -66,7 +64,7 @@ def copy(table: Array, into: Array) -> None:
 
 @lean
 def fingerprint(game: int, table: Array) -> int:
-    """A hash that, but for The Jubilee, ignores the order of the columns."""
+    """Return a hash that, but for The Jubilee, ignores the order of the columns."""
     total = 0
     for place in range(7):
         column = place if game == JUBILEE else 0

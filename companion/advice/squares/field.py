@@ -1,11 +1,11 @@
-"""A Domingo position, set out on the evaluator's field."""
+"""A Domingo position, set out on the 9×9 field of the search."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
 
-from companion.advice.squares.evaluator import Evaluator
+from companion.advice.squares.search import Boards, SquareSearch
 from companion.advice.squares.shapes import FIELD, Shape
 from companion.rules import (
     ALL_TILES,
@@ -25,8 +25,8 @@ from companion.rules.tilings import possible_squares
 _PLAYABLE = ("not-joined", "no-match", "off-centre", "tile-twice")
 
 
-class Board:
-    """`gone` are tiles of the same sets that lie elsewhere, so cannot be drawn."""
+class Field:
+    """A square ready to be searched. `gone` are tiles of its sets that lie elsewhere."""
 
     def __init__(self, square: Square, rules: Rules, gone: Iterable[Tile] = ()) -> None:
         for problem in problems(square, rules):
@@ -46,18 +46,17 @@ class Board:
         self._origin = min(cells)
         self.values = np.zeros(FIELD * FIELD, np.int8)
         self.values[[self.index(cell) for cell in cells]] = list(cells.values())
-        corners = (self.index(corner) for corner in domingo.frames(likeliest, rules))
+        corners = (self.index(corner) for corner in domingo.boxes(likeliest, rules))
         self.shape = Shape(
             sum(1 << self.index(cell) for cell in cells),
             tuple(5 * (corner // FIELD) + corner % FIELD for corner in corners),
         )
         die = likeliest.start
-        self.evaluator = Evaluator(rules, None if die is None else self.index(die))
+        self.search = SquareSearch(rules, None if die is None else self.index(die))
 
         left = Counter(domingo.stock(likeliest)) - Counter(map(low_first, gone))
-        self.stock = np.array([left[tile] for tile in ALL_TILES], np.float32)
-        if not left:
-            self.stock[:] = 1
+        stock = np.array([[left[tile] if left else 1 for tile in ALL_TILES]], np.float32)
+        self.boards = Boards(self.shape, self.values[None], stock)
         self._likeliest = likeliest
 
     def index(self, cell: Cell) -> int:
@@ -67,7 +66,7 @@ class Board:
         return index // FIELD + self._origin[0] - 4, index % FIELD + self._origin[1] - 4
 
     def placements(self) -> list[Placement]:
-        """The legal places. Where the die's cell is a guess, those that are legal for any guess."""
+        """Return the legal places, which must suit every guess if the die's cell is unknown."""
         legal = list(domingo.placements(self._likeliest, self.rules))
         if self.rules & {"centre", "match"} and len(self._guesses) > 1:
             always = set(legal).intersection(

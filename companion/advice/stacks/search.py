@@ -5,33 +5,25 @@ their plan, with the same work, they find the rest of that plan or a better one.
 """
 
 import heapq
-import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from companion.advice.columns.space import Space, State
+from companion.advice.stacks.space import Space, State
 
-NEAR_WORK = 100_000
-"""Moves that `survey` may try for each second of thinking."""
+_STEP_WORK = 4
+"""Valuing a state's children takes about as long as trying this many moves."""
 
 
+@dataclass
 class Allowance:
-    """So much work. Processor time is only a backstop, for a very slow machine."""
+    """The number of moves that a search may still try."""
 
-    def __init__(self, work: float, think: float) -> None:
-        self.work, self._deadline = work, time.thread_time() + 2 * think + 1
-
-    def spend(self, work: int) -> None:
-        self.work -= work
-
-    @property
-    def remains(self) -> bool:
-        return self.work > 0 and time.thread_time() < self._deadline
+    work: float
 
 
 def path_to(state: State, parents: Mapping[State, State]) -> list[State]:
-    """The states after the root, which is its own parent, up to `state`."""
+    """Return the states after the root, which is its own parent, up to `state`."""
     path = []
     while parents[state] != state:
         path.append(state)
@@ -40,8 +32,8 @@ def path_to(state: State, parents: Mapping[State, State]) -> list[State]:
 
 
 @dataclass
-class Survey:
-    """`turn_ups` has the number of moves to each. `complete`: there is nothing more to reach."""
+class Nearby:
+    """`turn_ups` has the number of moves to each. If `complete`, nothing more can be reached."""
 
     parents: dict[State, State]
     turn_ups: dict[State, int]
@@ -49,24 +41,24 @@ class Survey:
     complete: bool = False
 
 
-def survey(space: Space, root: State, allowance: Allowance, can_win: bool) -> Survey:
+def breadth_first(space: Space, root: State, allowance: Allowance) -> Nearby:
     """Search breadth first, up to each turn-up.
 
     Whatever comes before a state when seen from one move along its path also came before it from
     the root. So the same work finds it again, one move nearer.
     """
-    found, queue = Survey({root: root}, {}), deque([(root, 0)])
-    while queue and allowance.remains:
+    found, queue = Nearby({root: root}, {}), deque([(root, 0)])
+    while queue and allowance.work > 0:
         state, depth = queue.popleft()
         children = space.children(state)
-        allowance.spend(len(children))
+        allowance.work -= len(children)
         for child, turns in children.items():
             if child in found.parents:
                 continue
             found.parents[child] = state
             if turns:
                 found.turn_ups[child] = depth + 1
-            elif can_win and space.is_won(child):
+            elif space.is_won(child):
                 found.win = child
                 return found
             else:
@@ -90,7 +82,7 @@ def flood(
     heights: Callable[[Sequence[State]], list[float]],
     allowance: Allowance,
 ) -> Flood:
-    """Run downhill, and out of each hollow by its lowest pass.
+    """Search on from whichever state has the lowest estimate, or height, until a way is found.
 
     This is Prim's algorithm, a move weighing as much as its higher end. A move that can be part of
     a circle can be taken back, and no two weigh the same. So there is one least spanning tree,
@@ -99,13 +91,13 @@ def flood(
     marks = {root: (heights([root])[0], root)}
     parents: dict[State, State] = {}
     edges = [(marks[root], marks[root], root, root)]
-    while edges and allowance.remains:
+    while edges and allowance.work > 0:
         *_, state, parent = heapq.heappop(edges)
         if state in parents:
             continue
         parents[state] = parent
         children = space.children(state)
-        allowance.spend(len(children) + 4)
+        allowance.work -= len(children) + _STEP_WORK
         ends = [child for child, turns in children.items() if turns or space.is_won(child)]
         if ends:
             _, end = min(zip(heights(ends), ends, strict=True))
@@ -120,7 +112,7 @@ def flood(
 
 
 def _shortened(space: Space, root: State, path: list[State]) -> list[State]:
-    """The fewest moves that keep to the path's states and to their order."""
+    """Return the fewest moves that keep to the path's states and to their order."""
     rest: dict[State, list[State]] = {}
     for state in reversed([root, *path]):
         ways = ([child, *rest[child]] for child in space.children(state) if child in rest)

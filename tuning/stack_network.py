@@ -1,58 +1,57 @@
-"""The solitaires' evaluator and its training step, compiled.
+"""The stacked games' network and its training step, compiled.
 
-It mirrors companion/advice/columns/evaluator.py. A table is a 7×29 array: each column's codes,
-with its height in the last place.
+It mirrors companion/advice/stacks/network.py. A table is a 7×29 array: each column's codes, with
+its height in the last place.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from companion.advice.columns import features
-from companion.advice.columns.evaluator import GRAIN
-from companion.advice.columns.features import JUBILEE, MOST_FEATURES, PATIENCE, SUBJECTS, TABLE
+from companion.advice.stacks import features
+from companion.advice.stacks.features import JUBILEE, MOST_FEATURES, SUBJECTS, TABLE
+from companion.advice.stacks.network import GRAIN
+from companion.advice.weights import WIDTH, Array, Weights
 from tuning.fitting import lean
+from tuning.learner import BATCH, Learner, adam_step, new_learner
 
-Array = NDArray[Any]
-
-WIDTH = 32
 SIZE = 28
+LARGEST_ERROR = 3
+"""An error of more moves than this counts no more, so that dead ends do not swamp the rest."""
 
-chain_features = lean(features.chain_features)
+buccaneer_features = lean(features.buccaneer_features)
 jubilee_features = lean(features.jubilee_features)
 least_moves = lean(features.least_moves)
 
 
 class Network(NamedTuple):
-    """`weights` has a row for each kind of feature, then the middle layer, its bias, and the last.
+    """The weights have a row for each kind of feature, the middle layer, its bias, and the last.
 
-    The last row holds the output's bias. The rest is Adam's state and scratch space.
+    The last row holds the output's bias. The rest is scratch space.
     """
 
     game: int
-    weights: Array
-    gradient: Array
-    mean: Array
-    spread: Array
+    learner: Learner
     found: Array
     sums: Array
     layers: Array
 
 
-def new_network(game: int, chance: np.random.Generator) -> Network:
-    kinds = features.JUBILEE_KINDS if game == JUBILEE else features.CHAIN_KINDS
-    weights = chance.normal(0, 0.05, (kinds + WIDTH + 3, WIDTH)).astype(np.float32)
+def new_network(game: int, chance: np.random.Generator, start: Weights | None) -> Network:
+    kinds = features.JUBILEE_KINDS if game == JUBILEE else features.BUCCANEER_KINDS
+    weights = chance.normal(0, 0.05, (kinds + WIDTH + 3, WIDTH))
     weights[kinds:] *= 2
-    gradient, mean, spread = (np.zeros_like(weights) for _ in range(3))
+    if start:
+        parts = [start[part] for part in ("first", "middle", "middle_bias", "last")]
+        weights = np.vstack([*parts, np.resize(start["last_bias"], WIDTH)]) / GRAIN
     found = np.zeros(7 * MOST_FEATURES + 1, np.int64)
     sums, layers = np.zeros((SUBJECTS, WIDTH), np.float32), np.zeros((3, WIDTH), np.float32)
-    return Network(game, weights, gradient, mean, spread, found, sums, layers)
+    return Network(game, new_learner(weights, 0), found, sums, layers)
 
 
 def export(network: Network) -> dict[str, Array]:
-    whole = np.round(network.weights * GRAIN).astype(np.int16)
+    whole = np.round(network.learner.weights * GRAIN).astype(np.int16)
     return {
         "first": whole[: -WIDTH - 3],
         "middle": whole[-WIDTH - 3 : -3],
@@ -72,15 +71,16 @@ def moves_left(game: int, table: Array) -> int:
 
 @lean
 def evaluate(network: Network, table: Array) -> float:
-    """Patience: the log odds of winning. The others: the moves still to be made."""
-    game, weights, _, _, _, found, sums, layers = network
+    """Return the number of moves that a table should still take."""
+    game, learner, found, sums, layers = network
+    weights = learner.weights
     count = 0
     for place in range(7):
         column = table[place, : table[place, SIZE]]
         if game == JUBILEE:
-            count += jubilee_features(game, place, column, found[count:])
+            count += jubilee_features(place, column, found[count:])
         else:
-            count += chain_features(game, place, column, found[count:])
+            count += buccaneer_features(place, column, found[count:])
     found[-1] = count
     sums[:] = 0
     for k in range(count):
@@ -100,13 +100,14 @@ def evaluate(network: Network, table: Array) -> float:
     value = weights[-1, 0]
     for unit in range(WIDTH):
         value += max(middle[unit], np.float32(0)) * weights[-2, unit]
-    return float(value) + (0 if game == PATIENCE else moves_left(game, table))
+    return float(value + moves_left(game, table))
 
 
 @lean
-def blame(network: Network, error: float) -> None:
+def backpropagate(network: Network, error: float) -> None:
     """Add to the gradient, for the table that was evaluated last."""
-    _, weights, gradient, _, _, found, sums, layers = network
+    _, learner, found, sums, layers = network
+    weights, gradient = learner.weights, learner.gradient
     pooled, middle, back, first = layers[0], layers[1], layers[2], len(weights) - WIDTH - 3
     gradient[-1, 0] += error
     for unit in range(WIDTH):
@@ -133,26 +134,9 @@ def blame(network: Network, error: float) -> None:
 
 @njit(fastmath=True, error_model="numpy")
 def fit(network: Network, tables: Array, targets: Array, steps: int, rate: float) -> None:
-    """Adam on random batches: cross-entropy for Patience, Huber loss for the others."""
-    weights, gradient = network.weights.ravel(), network.gradient.ravel()
-    mean, spread = network.mean.ravel(), network.spread.ravel()
+    """Take so many steps on random batches, by the Huber loss."""
     for _ in range(steps):
-        for _ in range(256):
-            k = np.random.randint(len(tables))
-            value = evaluate(network, tables[k])
-            if network.game == PATIENCE:
-                blame(network, 1 / (1 + np.exp(-value)) - targets[k])
-            else:
-                blame(network, min(max(value - targets[k], -3), 3))
-        for k in range(len(weights)):
-            # The small constant keeps unused weights' averages out of the slow subnormal range.
-            slope = gradient[k] + np.float32(1e-12)
-            mean[k] += np.float32(0.1) * (slope - mean[k])
-            spread[k] += np.float32(0.01) * (slope * slope - spread[k])
-            weights[k] -= np.float32(rate) * mean[k] / (np.sqrt(spread[k]) + np.float32(0.01))
-            gradient[k] = 0
-
-
-@njit
-def seed(number: int) -> None:
-    np.random.seed(number)
+        for k in np.random.randint(0, len(tables), BATCH):
+            error = evaluate(network, tables[k]) - targets[k]
+            backpropagate(network, min(max(error, -LARGEST_ERROR), LARGEST_ERROR))
+        adam_step(network.learner, rate)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from companion.rules import Columns, Move, say, solitaire
+from companion.rules import Columns, Move, columns, say, solitaire_named
 
 
 def steps(position: Columns, moves: Sequence[Move]) -> tuple[str, ...]:
-    return tuple(map(_step, accumulate(moves, solitaire.shift, initial=position), moves))
+    return tuple(map(_step, accumulate(moves, columns.shift, initial=position), moves))
 
 
 def _step(position: Columns, move: Move) -> str:
@@ -30,13 +30,13 @@ def _step(position: Columns, move: Move) -> str:
 
 
 def reason(position: Columns, moves: Sequence[Move]) -> str:
-    """What a plan achieves."""
-    *before, end = accumulate(moves, solitaire.shift, initial=position)
-    if solitaire.is_won(end):
+    """Say what a plan achieves."""
+    *before, end = accumulate(moves, columns.shift, initial=position)
+    if solitaire_named(end.game).is_won(end):
         if len(moves) == 1:
             return say("This move wins the game.")
         return say("These {count} moves win the game.", count=len(moves))
-    if not solitaire.waiting_columns(end):
+    if not columns.waiting_columns(end):
         return say("No whole solution was found in time. This brings it nearer; then ask again.")
     column = moves[-1].source + 1
     if position.columns[column - 1].count("#") == end.columns[column - 1].count("#"):

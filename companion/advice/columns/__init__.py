@@ -1,1 +1,0 @@
-"""Hints for the three solitaires."""

@@ -1,0 +1,1 @@
+"""Hints for Buccaneer and The Jubilee."""
