@@ -94,9 +94,9 @@ def test_the_tuner_and_the_hints_value_a_square_alike(options):
         found = search.network.over_frames(frames)
         assert found[0] == pytest.approx(value(square), abs=0.002)
     learner.gradient[:] = 0
-    value(squares[5])
+    value(squares[7])
     learner.gradient[:] /= -domingo.LARGEST_ERROR
-    assert_gradient_is_the_slope(learner, lambda: value(squares[5]))
+    assert_gradient_is_the_slope(learner, lambda: value(squares[7]))
 
 
 def test_the_tuner_and_the_hints_value_a_turn_up_alike():
