@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, overload
 
+from companion.advice.luzon import luzon_hint
 from companion.advice.patience import plans as patience
 from companion.advice.plans import planned_hint
 from companion.advice.results import (
@@ -41,6 +42,7 @@ _ADVISERS: dict[str, Callable[[Any, Rules, float, Iterable[Tile]], SquareHint | 
     "patience": partial(planned_hint, patience.plan),
     "buccaneer": partial(planned_hint, stacks.plan),
     "jubilee": partial(planned_hint, stacks.plan),
+    "luzon": luzon_hint,
 }
 
 

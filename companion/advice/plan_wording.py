@@ -7,10 +7,10 @@ from companion.rules import Columns, Move, columns, say, solitaire_named
 
 
 def steps(position: Columns, moves: Sequence[Move]) -> tuple[str, ...]:
-    return tuple(map(_step, accumulate(moves, columns.shift, initial=position), moves))
+    return tuple(map(step, accumulate(moves, columns.shift, initial=position), moves))
 
 
-def _step(position: Columns, move: Move) -> str:
+def step(position: Columns, move: Move) -> str:
     tile, onto = position.columns[move.source][-1], position.columns[move.target]
     source, target = move.to_json()
     if not onto:
@@ -29,13 +29,17 @@ def _step(position: Columns, move: Move) -> str:
     )
 
 
+def winning(count: int) -> str:
+    if count == 1:
+        return say("This move wins the game.")
+    return say("These {count} moves win the game.", count=count)
+
+
 def reason(position: Columns, moves: Sequence[Move]) -> str:
     """Say what a plan achieves."""
     *before, end = accumulate(moves, columns.shift, initial=position)
     if solitaire_named(end.game).is_won(end):
-        if len(moves) == 1:
-            return say("This move wins the game.")
-        return say("These {count} moves win the game.", count=len(moves))
+        return winning(len(moves))
     if not columns.waiting_columns(end):
         return say("No whole solution was found in time. This brings it nearer; then ask again.")
     column = moves[-1].source + 1

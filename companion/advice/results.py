@@ -1,9 +1,9 @@
 """What a hint says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from companion.rules import Line, Move, Placement, Tile
+from companion.rules import Line, Placement, Tile
 
 
 @dataclass(frozen=True)
@@ -98,19 +98,22 @@ class PickHint:
 class ColumnsHint:
     """A plan up to the next turn-up or the win, its reason, and a sentence for each move.
 
-    "lost" is proved. No moves while "playing" means only that no way was found.
+    The moves are the game's own: a `Move`, or in Luzon also a `Remove`. "lost" is proved. No moves
+    while "playing" means only that no way was found.
     """
 
     status: Literal["playing", "won", "lost"]
     win_chance: float
     message: str
-    moves: tuple[Move, ...] = ()
+    moves: tuple[Any, ...] = ()
     steps: tuple[str, ...] = ()
+    written_moves: tuple[Any, ...] = field(default=(), compare=False, repr=False)
+    """These are the moves as JSON, in a game whose moves cannot write that by themselves."""
 
     def to_json(self) -> dict[str, Any]:
         return {
             "status": self.status,
-            "moves": [move.to_json() for move in self.moves],
+            "moves": list(self.written_moves) or [move.to_json() for move in self.moves],
             "win_chance": self.win_chance,
             "message": self.message,
             "steps": list(self.steps),
