@@ -1,27 +1,29 @@
-"""Follow whole games on generated video: `python -m benchmarks.follow`.
+"""Follow whole games on generated video, unaided: `python -m benchmarks.follow`.
 
-A move is caught if the game as known is the true one when the table has been still for a second.
-A position that the game was not in, committed with no question, is invented if its tiles lie in
-other places, and misread if only a value differs. A move is missed too if a tile that it turned up
-is left as "?". After a miss the player puts the game right, so that each move is judged by itself.
+Frames go as JPEG through the real server into a saved game, as the live page sends them. Nobody
+corrects or answers anything. A move is caught if the saved game is the true one when the table has
+been still for a second; a tile that is left as "?" counts as a miss. A position that the game was
+never in is invented if its tiles lie in other places, and misread if only a value differs and is
+not marked as a doubt. A false alarm is a legal move that is called illegal.
 """
 
 import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 import click
+import cv2
 import numpy as np
 
-from companion.following import Follower
-from companion.following.sightings import Sighting
-from companion.live.watcher import Watcher
-from companion.rules import UNKNOWN, Columns, Position, Square, position_text
-from models.scenes.films import FRAMES_A_SECOND, Film, Take, frames_of
-from models.scenes.trials import same_position
+from benchmarks.serving import Served, serving
+from companion.rules import UNKNOWN, Position, game_named, position_from_json, position_text
+from models.scenes.camera import add_noise
+from models.scenes.films import NOISE, STILL_SECONDS, Film, Take, hand_seconds
 
 GAMES = (
     *(("domingo", tilt, "upright") for tilt in (10, 25, 35, 45, 50, 55)),
@@ -33,82 +35,137 @@ GAMES = (
 )
 
 
-def films(seed: int) -> list[Film]:
-    """Every second game is seen from the far side of the table."""
-    return [
-        Film(game, 100 * seed + k, tilt, layout, far_side=k % 2 == 1)
-        for k, (game, tilt, layout) in enumerate(GAMES)
-    ]
+LAPTOP_GAMES = (
+    *(("domingo", tilt, "upright") for tilt in (45, 48, 52, 55, 58, 62)),
+    *(("patience", tilt, "upright") for tilt in (50, 58)),
+    *(("buccaneer", tilt, "stacked") for tilt in (45, 55)),
+    ("jubilee", 50, "stacked"),
+)
+_PAGE_QUALITY = 85
+"""The JPEG quality at which the live page sends its frames."""
 
 
-def _laid(position: Position | None) -> Position | None:
-    return replace(position, drawn=None) if isinstance(position, Square) else position
-
-
-def _same(truth: Position, known: Position | None) -> bool:
-    return same_position(_laid(truth) or truth, _laid(known), exact=True)
-
-
-def _is_true(truth: Position, known: Position) -> bool:
-    """As far as it goes: a tile that cannot be seen may be kept as unknown."""
-    if isinstance(truth, Columns) and isinstance(known, Columns):
-        hidden = tuple(
-            tuple(UNKNOWN if k[n : n + 1] == (UNKNOWN,) else entry for n, entry in enumerate(t))
-            for t, k in zip(truth.columns, known.columns, strict=True)
-        )
-        truth = replace(truth, columns=hidden)
-    return _same(truth, known)
-
-
-def _places(position: Position) -> object:
-    return set(position.cells) if isinstance(position, Square) else [*map(len, position.columns)]
-
-
-def follow(
-    film: Film, takes: Iterable[Take], misses: list[str] | None = None, corrects: bool = True
-) -> Counter[str]:
-    follower = Follower(film.game, side="top" if film.far_side else "bottom")
-    watcher, rng, tally = Watcher(follower), np.random.default_rng(film.seed), Counter[str]()
-    clock, before = count(1), None
-
-    def watch(take: Take) -> list[Sighting]:
-        seen = (watcher.feed(f, next(clock) / FRAMES_A_SECOND) for f in frames_of(take, rng))
-        return list(filter(None, seen))
-
-    for number, take in enumerate(takes):
-        sightings, true = watch(take), [take.position, *([before] if before else [])]
-        events = [sighting.event.kind for sighting in sightings]
-        wrong = [
-            s for s in sightings if s.steps and not any(_is_true(p, s.steps[-1]) for p in true)
+def films(seed: int, laptop: bool = False) -> list[Film]:
+    """Every second game is seen from the far side of the table, and by a laptop every one."""
+    if laptop:
+        games = enumerate(LAPTOP_GAMES, 100 * seed + 50)
+        return [
+            Film(game, n, tilt, lie, far_side=True, laptop=True) for n, (game, tilt, lie) in games
         ]
-        unasked = [_places(sighting.steps[-1]) for sighting in wrong if not sighting.questions]
-        misread = sum(places in map(_places, true) for places in unasked)
-        tally.update(invented=len(unasked) - misread, misread=misread)
-        tally.update(asked=any(s.questions for s in sightings), doubted=len(wrong) - len(unasked))
-        right = _same(take.position, follower.position)
+    games = enumerate(GAMES, 100 * seed)
+    return [Film(game, n, tilt, lie, far_side=n % 2 == 1) for n, (game, tilt, lie) in games]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What the page shows after a frame."""
+
+    kind: str | None
+    position: Position
+    doubted: frozenset[tuple[int, int]]
+    asks: bool
+
+
+def as_frames(rng: np.random.Generator, picture: np.ndarray) -> Iterator[bytes]:
+    """A still picture as a camera gives it, with other noise in each of three frames."""
+    noisy = (add_noise(rng, picture, NOISE) for _ in range(3))
+    quality = [cv2.IMWRITE_JPEG_QUALITY, _PAGE_QUALITY]
+    return cycle(cv2.imencode(".jpg", frame, quality)[1].tobytes() for frame in noisy)
+
+
+class Page:
+    """Sends a film's frames as the live page does, at the pauses that the server asks for."""
+
+    def __init__(self, server: Served, film: Film) -> None:
+        self._server, self._rng, self._clock = server, np.random.default_rng(film.seed), 0.0
+        side = "top" if film.far_side else "bottom"
+        view = {"side": side, "mirrored": False, "region": [0, 0, 1, 1]}
+        server.fetch(f"/api/calibration/view?camera={quote(side)}", view, "PUT")
+        self._view = server.ask("/api/games", {"game": film.game})
+        self._game = f"/api/games/{self._view['id']}"
+        ticket = server.ask(f"{self._game}/seats/0/live", {"camera": side})["ticket"]
+        self._live = f"{self._game}/seats/0/live/{ticket}"
+        self._event = None
+
+    def watch(self, take: Take) -> Iterator[Seen]:
+        for picture, seconds in (
+            (take.with_hand, hand_seconds(self._rng)),
+            (take.picture, STILL_SECONDS),
+        ):
+            if picture is not None:
+                frames, end = as_frames(self._rng, picture), self._clock + seconds
+                while self._clock < end:
+                    yield self._send(next(frames))
+                self._clock = end
+
+    def _send(self, frame: bytes) -> Seen:
+        answer = self._server.ask(f"{self._live}?ms={round(1000 * self._clock)}", frame)
+        self._clock += max(answer["pause_ms"] / 1000, 0.1)
+        if answer["version"] != self._view["version"]:
+            self._view = self._server.ask(self._game)
+        is_new, self._event = answer["event"] != self._event, answer["event"]
+        seat = self._view["seats"][0]
+        return Seen(
+            answer["event"]["kind"] if is_new else None,
+            position_from_json(seat["position"]),
+            frozenset(tuple(doubt["at"]) for doubt in seat["doubts"] if doubt["at"]),
+            bool(seat["questions"] or seat["offer"]),
+        )
+
+
+def _wrong(truth: Position, known: Position, either_way: bool) -> set[tuple[int, int]] | None:
+    """The places at which the values differ, or None if the pieces lie in other places."""
+    true, seen = truth.contents, known.contents
+    if true.keys() != seen.keys():
+        return None
+    return {at for at, e in true.items() if seen[at] not in (e, e[::-1] if either_way else e)}
+
+
+def judge(
+    film: Film, takes: Iterable[Take], watch: Callable[[Take], Iterable[Seen]], misses: list[str]
+) -> Counter[str]:
+    tally, before = Counter[str](), list[Position]()
+    known = game_named(film.game).opening().contents
+    either_way = film.game != "patience"
+    for number, take in enumerate(takes):
+        faults, looks = Counter[str](), list(watch(take))
+        for seen in looks:
+            if seen.position.contents != known:
+                found = (
+                    _wrong(true, seen.position, either_way) for true in (take.position, *before)
+                )
+                wrong = [
+                    {at for at in w if seen.position.contents[at] != UNKNOWN}
+                    for w in found
+                    if w is not None
+                ]
+                new = [
+                    {at for at in w if known.get(at) != seen.position.contents[at]} for w in wrong
+                ]
+                faults.update(
+                    invented=not wrong, misread=bool(new) and all(w - seen.doubted for w in new)
+                )
+            known = seen.position.contents
+        last, kinds = looks[-1], [seen.kind for seen in looks if seen.kind]
+        right = _wrong(take.position, last.position, either_way) == set()
         if take.kind == "drawn":
-            right = same_position(take.position, follower.position)
+            drawn = (getattr(each, "drawn", None) for each in (take.position, last.position))
+            right = len({each and tuple(sorted(each.tile)) for each in drawn}) == 1
         elif take.kind == "illegal":
-            right = right and "illegal" in events
-        elif not right and follower.position:
-            tally.update(unseen=_is_true(take.position, follower.position))
-        alarm = "illegal" in events and take.kind != "illegal"
-        tally.update({take.kind: 1, f"{take.kind} right": right, "alarms": alarm})
-        if misses is not None and (unasked or alarm or not right):
-            known = position_text(follower.position) if follower.position else "nothing"
+            right = right and "illegal" in kinds
+        faults.update(alarms="illegal" in kinds and take.kind != "illegal")
+        tally.update(faults, asked=last.asks and take.kind not in ("start", "illegal"))
+        tally.update({take.kind: 1, f"{take.kind} right": right, "doubted": bool(last.doubted)})
+        if faults.total() or not right:
+            truth, saved = position_text(take.position), position_text(last.position)
             misses.append(
-                f"take {number}, {take.kind}: {events}\n"
-                f"{position_text(take.position)}\nknown:\n{known}"
+                f"take {number}, {take.kind}: {kinds} {dict(+faults)}\n{truth}\nsaved:\n{saved}"
             )
-        if corrects and not _same(take.position, follower.position):
-            follower.adopt(take.position)
-            watcher.look_again()
-            watch(replace(take, with_hand=None))
-        before = take.position
+        before = [take.position]
     return tally
 
 
-def _takes(film: Film, cache: Path | None) -> Iterator[Take]:
+def takes_of(film: Film, cache: Path | None) -> Iterator[Take]:
     if cache is None:
         yield from film.takes()
         return
@@ -118,30 +175,36 @@ def _takes(film: Film, cache: Path | None) -> Iterator[Take]:
     yield from pickle.loads(path.read_bytes())
 
 
-def _summary(tally: Counter[str]) -> str:
+def summary(tally: Counter[str]) -> str:
     kinds = ("start", "move", "drawn", "illegal", "put-back", "bump", "light")
     parts = [f"{kind} {tally[f'{kind} right']}/{tally[kind]}" for kind in kinds if tally[kind]]
-    parts += [f"{kind} {tally[kind]}" for kind in ("invented", "misread")]
-    parts += [f"left as ? {tally['unseen']}", f"false alarms {tally['alarms']}"]
-    return ", ".join([*parts, f"questions {tally['asked']} ({tally['doubted']} of a wrong guess)"])
+    parts += [f"{kind} {tally[kind]}" for kind in ("invented", "misread", "alarms")]
+    return ", ".join(
+        [*parts, f"views with a question {tally['asked']}, with a doubt {tally['doubted']}"]
+    )
 
 
 @click.command(help=__doc__)
-@click.option("--seed", default=31, show_default=True)
+@click.option("--seed", "seeds", type=int, multiple=True, default=(41, 42), show_default=True)
+@click.option("--laptop", is_flag=True, help="The view of a laptop's own webcam.")
 @click.option("--only", type=int, multiple=True, help="Just this game, by its number.")
 @click.option("--misses", default=0, help="Print so many misses of each game.")
 @click.option("--cache", type=click.Path(file_okay=False, path_type=Path), help="Keep the films.")
-@click.option("--unaided", is_flag=True, help="Correct nothing, so that a miss may last all game.")
-def main(seed: int, only: tuple[int, ...], misses: int, cache: Path | None, unaided: bool) -> None:
-    total = Counter[str]()
-    for k, film in enumerate(films(seed)):
-        if not only or k in only:
-            missed: list[str] = []
-            total.update(tally := follow(film, _takes(film, cache), missed, not unaided))
-            click.echo(f"{k:2} {film.game} {film.layout} {film.tilt}°: {_summary(tally)}")
-            for miss in missed[:misses]:
-                click.echo(miss)
-    click.echo(f"All: {_summary(total)}")
+def main(
+    seeds: tuple[int, ...], laptop: bool, only: tuple[int, ...], misses: int, cache: Path | None
+) -> None:
+    totals = {game: Counter[str]() for game, *_ in GAMES}
+    with TemporaryDirectory() as folder, serving(folder) as server:
+        for k, film in (each for seed in seeds for each in enumerate(films(seed, laptop))):
+            if not only or k in only:
+                missed: list[str] = []
+                tally = judge(film, takes_of(film, cache), Page(server, film).watch, missed)
+                totals[film.game].update(tally)
+                click.echo(f"{film.seed} {film.game} {film.layout} {film.tilt}°: {summary(tally)}")
+                for miss in missed[:misses]:
+                    click.echo(miss)
+    for game, tally in {**totals, "All": sum(totals.values(), Counter[str]())}.items():
+        click.echo(f"{game}: {summary(tally)}")
 
 
 if __name__ == "__main__":

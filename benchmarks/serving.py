@@ -18,11 +18,11 @@ class Served:
     process: subprocess.Popen[str]
     port: int
 
-    def fetch(self, path: str, body: object = None) -> bytes:
-        """GET, or POST with a body. Anything but success raises."""
+    def fetch(self, path: str, body: object = None, method: str = "POST") -> bytes:
+        """GET, or with a body POST or another `method`. Anything but success raises."""
         data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=600)) as line:
-            line.request("GET" if body is None else "POST", path, data)
+            line.request("GET" if body is None else method, path, data)
             answer = line.getresponse()
             content = answer.read()
         if answer.status != 200:

@@ -5,7 +5,6 @@ import queue
 import sys
 import threading
 import unicodedata
-from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
@@ -15,25 +14,29 @@ from rich.console import Console
 from rich.progress import Progress
 
 from companion import advice
+from companion.cli.terminal import printable
 from companion.cli.words import position_lines
-from companion.following.sightings import Sighting
+from companion.following.verdict import Verdict
 from companion.live.sources import Shot, Source
 from companion.live.watcher import Watcher
-from companion.reading.results import Choice
-from companion.rules import CompanionError, Position, Rules, Square, score, tile_name
+from companion.rules import CompanionError, Position, Rules, game_of, tile_name
+from companion.table.unsaved import UnsavedGame
 
 
 class Commentary:
     """Every picture of a folder gets an answer. A camera or a video gets one when there is news."""
 
-    def __init__(self, source: Source, rules: Rules, *, hints: bool, as_json: bool) -> None:
+    def __init__(
+        self, source: Source, game: UnsavedGame, rules: Rules, *, hints: bool, as_json: bool
+    ) -> None:
         self.failed = False
         self._source, self._rules, self._hints, self._as_json = source, rules, hints, as_json
         self._last: dict[str, Any] | None = None
         self._shown: Position | None = None
         self._trouble: str | None = None
         self._first_frame: float | None = None
-        self._choices: tuple[Choice, ...] = ()
+        self._game = game
+        self._choices: list[tuple[str, dict[str, object]]] = []
         self._typed: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._can_answer = source.camera is not None and _at_a_terminal()
         shows_bar = source.camera is None and sys.stderr.isatty()
@@ -44,7 +47,7 @@ class Commentary:
             disable=not shows_bar,
         )
 
-    def run(self, watcher: Watcher, adopt: Callable[[Position], None]) -> None:
+    def run(self, watcher: Watcher) -> None:
         if self._can_answer:
             threading.Thread(target=self._listen, daemon=True).start()
         task = self._bar.add_task("Following", total=1)
@@ -54,7 +57,7 @@ class Commentary:
             for shot in running.enter_context(closing(self._source.shots(watcher.pause))):
                 self._bar.update(task, completed=self._source.share_done)
                 if answer := self._answer():
-                    adopt(answer.position)
+                    self._game.act(**answer)
                     watcher.look_again()
                 self._take(shot, watcher)
 
@@ -72,69 +75,88 @@ class Commentary:
                 self._print("The camera is back.")
             self._trouble = None
             if shot.seconds is None:
-                self._tell(shot.name, None, watcher.take(shot.content))
+                verdict = watcher.take(shot.content, self._game.record)
+                self._game.take(verdict)
+                self._tell(shot.name, None, verdict)
                 return
             if self._first_frame is None:
                 self._first_frame = shot.seconds
-            sighting = watcher.feed(shot.content, shot.seconds)
-            if sighting and self._is_news(sighting):
-                self._tell(shot.name, shot.seconds - self._first_frame, sighting)
+            if (
+                seen := watcher.feed(shot.content, shot.seconds, self._game.record)
+            ) and seen.settled:
+                self._game.take(seen)
+                if self._is_news(seen):
+                    self._tell(shot.name, shot.seconds - self._first_frame, seen)
         elif self._source.camera is None:
             self.fail(shot.name, shot.content)
         elif shot.content.code != self._trouble:
             self._trouble = shot.content.code
             self._complain(shot.name, shot.content)
 
-    def _is_news(self, sighting: Sighting) -> bool:
-        told = sighting.to_json()
-        if not sighting.steps:
-            if not sighting.settled or sighting.event.kind == "hand" or told == self._last:
-                return False
-            # That all is as it was is news only after a complaint.
-            calm = self._last and self._last["event"]["kind"] not in ("illegal", "unclear")
-            same = self._last and all(told[k] == self._last[k] for k in ("position", "questions"))
-            if sighting.event.kind == "unchanged" and calm and same:
-                return False
+    def _told(self, verdict: Verdict) -> dict[str, Any]:
+        record = self._game.record
+        return {
+            "position": None if record.is_blank else record.position.to_json(),
+            "event": {"kind": verdict.kind, "message": verdict.message},
+            "questions": [question.to_json() for question in self._game.seat.questions],
+            "doubts": [doubt.to_json() for doubt in record.doubts],
+        }
+
+    def _is_news(self, verdict: Verdict) -> bool:
+        told, last = self._told(verdict), self._last
+        if verdict.kind == "hand" or told == last:
+            return False
+        # That all is as it was is news only after a complaint.
+        calm = last and last["event"]["kind"] not in ("illegal", "unclear")
+        same = last and all(told[key] == last[key] for key in ("position", "questions"))
+        if verdict.kind == "unchanged" and calm and same:
+            return False
         self._last = told
         return True
 
-    def _tell(self, name: str, seconds: float | None, sighting: Sighting) -> None:
-        position = sighting.reading.position if sighting.reading else None
+    def _tell(self, name: str, seconds: float | None, verdict: Verdict) -> None:
+        record, seat = self._game.record, self._game.seat
+        position = None if record.is_blank else record.position
         is_new, self._shown = position != self._shown, position
-        self._choices = sighting.questions[0].choices if sighting.questions else ()
         if self._as_json:
-            answer: dict[str, Any] = {"input": name, **sighting.to_json()}
+            answer: dict[str, Any] = {"input": name, **self._told(verdict)}
             if seconds is not None:
                 answer["seconds"] = round(seconds, 2)
-            if isinstance(position, Square):
-                answer["score"] = score(position, self._rules).total
+            if position and (points := record.game.score(position, self._rules)) is not None:
+                answer["score"] = points
             if position and (hint := self._hint(position)):
                 answer["hint"] = hint.to_json()
             self._print(json.dumps(answer))
+        labels = [choice.label for question in seat.questions[:1] for choice in question.choices]
+        self._choices = [
+            (c, {"type": "answer", "question": 0, "choice": n}) for n, c in enumerate(labels)
+        ]
+        if seat.offer:
+            self._choices = [("Take the table as it is", {"type": "adopt"})]
+        if self._as_json:
             return
         when = Path(name).name if seconds is None else f"{seconds // 60:.0f}:{int(seconds % 60):02}"
-        illegal = sighting.event.kind == "illegal"
-        message = click.style(sighting.event.message, bold=True, fg="red" if illegal else None)
-        lines = [f"{click.format_filename(when)}  {message}"]
+        message = click.style(
+            verdict.message, bold=True, fg="red" if verdict.kind == "illegal" else None
+        )
+        lines = [f"{printable(when)}  {message}"]
         if position and is_new:
             lines += self._position(position)
-        for question in sighting.questions:
-            lines.append(f"  {question.message}")
-            lines += [f"    {n}. {choice.label}" for n, choice in enumerate(question.choices, 1)]
-            if self._can_answer and question is sighting.questions[0] and question.choices:
-                lines.append("  Type the number, then Enter.")
+        lines += [f"  {each.message}" for each in (*verdict.doubts, *seat.questions[:1])]
+        if self._can_answer or not seat.offer:
+            lines += [f"    {n}. {label}" for n, (label, _) in enumerate(self._choices, 1)]
+        if self._can_answer and self._choices:
+            lines.append("  Type the number, then Enter.")
         self._print("\n".join(lines))
 
     def _position(self, position: Position) -> list[str]:
-        lines = position_lines(position)
-        if isinstance(position, Square):
-            drawn = f", drawn: {tile_name(position.drawn.tile)}" if position.drawn else ""
-            lines.append(f"  Score: {score(position, self._rules).total}{drawn}")
-        hint = self._hint(position)
-        if isinstance(hint, advice.ColumnsHint):
-            lines.append(f"  Hint: {' '.join([*hint.steps[:1], hint.message])}")
-        elif hint:
-            lines.append(f"  Hint: {hint.message}")
+        lines, held = position_lines(position), self._game.seat.held
+        if (points := game_of(position).score(position, self._rules)) is not None:
+            drawn = f", drawn: {tile_name(held[0].tile)}" if held else ""
+            lines.append(f"  Score: {points}{drawn}")
+        if (hint := self._hint(position)) is not None:
+            first_step = hint.to_json().get("steps", [])[:1]
+            lines.append(f"  Hint: {' '.join([*first_step, hint.message])}")
         return [*lines, ""]
 
     def _hint(self, position: Position) -> advice.SquareHint | advice.ColumnsHint | None:
@@ -147,13 +169,13 @@ class Commentary:
         for line in sys.stdin:
             self.type(line)
 
-    def _answer(self) -> Choice | None:
+    def _answer(self) -> dict[str, object] | None:
         if self._typed.empty():
             return None
         typed = self._typed.get()
-        numbered = {str(n): choice for n, choice in enumerate(self._choices, 1)}
+        numbered = {str(n): action for n, (_, action) in enumerate(self._choices, 1)}
         if typed in numbered:
-            self._choices = ()
+            self._choices = []
         elif numbered:
             self._print(f"Type a number from 1 to {len(numbered)}.", err=True)
         return numbered.get(typed)
@@ -163,8 +185,8 @@ class Commentary:
             failure = {"code": error.code, "message": error.message}
             self._print(json.dumps({"input": name, "error": failure}))
         else:
-            about = "" if self._source.camera is not None else f"{click.format_filename(name)}: "
-            self._print(about + error.message, err=True)
+            about = "" if self._source.camera is not None else f"{printable(name)}: "
+            self._print(about + printable(error.message), err=True)
 
     def _print(self, text: str, err: bool = False) -> None:
         stepping_aside = self._bar.live.is_started

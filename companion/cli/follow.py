@@ -60,12 +60,14 @@ def follow(
     from companion.live.saved import CalibrationFile
     from companion.live.sources import Source
     from companion.live.watcher import Watcher
+    from companion.table.unsaved import UnsavedGame
 
     options.check_rules(rules, game)
     if hints is None:
-        hints = game == "domingo" and not as_json
+        hints = GAMES[game].layouts[0] == "square" and not as_json
     frames = Source(source)
-    commentary = Commentary(frames, rules, hints=hints, as_json=as_json)
+    followed = UnsavedGame(game, rules, sets or 1)
+    commentary = Commentary(frames, followed, rules, hints=hints, as_json=as_json)
     try:
         saved = CalibrationFile().load()
         if calibration is not None and calibration not in saved.cameras:
@@ -74,16 +76,11 @@ def follow(
         chosen = saved.camera(calibration or frames.calibration_name or "")
         if side:
             chosen = replace(chosen, view=replace(chosen.view, side=side_named(side)))
-        follower = following.Follower(
-            game,
-            rules,
-            position=api.read(start, game, rules=rules, sets=sets).position if start else None,
-            sets=sets or 1,
-            side=chosen.side,
-            known_set=saved.known_set(),
-        )
+        if start:
+            followed.join(api.read(start, game, rules=rules, sets=sets).position)
+        follower = following.Follower(GAMES[game], chosen.side, saved.known_set())
         with suppress(KeyboardInterrupt):
-            commentary.run(Watcher(follower, chosen), follower.adopt)
+            commentary.run(Watcher(follower, chosen))
     except CompanionError as error:
         commentary.fail(source, error)
     sys.exit(int(commentary.failed))

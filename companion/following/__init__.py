@@ -9,7 +9,7 @@ __all__ = ["Follower"]
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that `sightings` alone needs neither OpenCV nor the nets.
+    # Loaded on first use, so that `record` and `verdict` alone need neither OpenCV nor the nets.
     if name != "Follower":
         raise AttributeError(name)
     from companion.following.follower import Follower

@@ -9,11 +9,14 @@ from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.plane import Plane
 
-_MOST_FEATURES, _LEAST_AGREEING, _SLACK_PIXELS = 1500, 12, 2.0
+_MOST_FEATURES = 1500
+"""More than 28 tiles have pips and corners."""
+_LEAST_AGREEING, _SLACK_PIXELS = 12, 2.0
+"""Three times the four points that fix a homography must agree on it, within so many pixels."""
 _AROUND_TILES = 1.5
-"""In halves. The table further off lies lower than the faces, and so moves otherwise."""
+"""Halves around the tiles that are matched. The table lies lower, and so moves otherwise."""
 _LEAST_SIDE, _MOST_PIXELS = 16, 200_000
-"""SIFT takes about 250 bytes a pixel, and time to match."""
+"""Pixels of the part that is matched. SIFT takes about 250 bytes a pixel, and time to match."""
 
 
 def _features(picture: Array, where: Array) -> tuple[Array, Array]:
@@ -35,7 +38,7 @@ def _features(picture: Array, where: Array) -> tuple[Array, Array]:
 
 
 def bump_between(before: Array, now: Array, patches: Array) -> Plane | None:
-    """From one grey picture to the next, by what lay about these halves in the first."""
+    """The map from one grey picture to the next, by what lay about these halves in the first."""
     if before.shape != now.shape:
         return None
     near = np.zeros_like(before)

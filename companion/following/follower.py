@@ -1,105 +1,214 @@
-"""The game as known, kept up with the table."""
+"""The one way from a picture to a verdict. A photo is a view for which nothing is remembered."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from statistics import fmean
 
-from companion.following.columns import ColumnsTracker
-from companion.following.hands import hand_covers, overlook_table, shades
-from companion.following.sightings import Event, Sighting
-from companion.following.squares import SquareTracker
-from companion.following.tracker import Tracker, hand_in_view
-from companion.reading import retake
-from companion.reading.columns.reader import suited_to_columns
+from companion.following import explain
+from companion.following.columns.tracker import ColumnsTracker
+from companion.following.hands import overlook_table, shades
+from companion.following.hypothesis import CAMERA, Hypothesis, Pace, Tracker
+from companion.following.record import Record
+from companion.following.square.tracker import SquareTracker
+from companion.following.verdict import Verdict
+from companion.reading import refusals, retake
+from companion.reading.columns.placing import suited_to_columns
 from companion.reading.known_sets import KnownSet
+from companion.reading.photos import read_detected
 from companion.reading.results import Reading
-from companion.rules import CompanionError, Position, Rules, problems, say
+from companion.rules import AnyGame, CompanionError, Layout, Mend, Position, say
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
 
-MOST_LOOKS = 3
-"""Frames of one still table that are pooled before a close call is made, or given up."""
+MOST_LOOKS = 2
+"""Looks at one still table before a close call is asked about. The second is a closer one."""
+_NOT_PROPOSED = 9.0
+"""How far behind the best an account is taken to be, in a look that did not propose it."""
+_TRACKERS: dict[Layout, Callable[[str | None], Tracker]] = {
+    "square": SquareTracker,
+    "columns": ColumnsTracker,
+}
+"""By a game's first layout. The tracker of columns tells flat ones from stacks."""
+_SECOND_LOOKS: dict[Layout, Callable[[Detections], Detections]] = {"columns": suited_to_columns}
 
 
 class Follower:
-    """`side` is where the player sits in the picture: "bottom", "top", "left" or "right"."""
+    """A fixed camera on one game. `side` is where the player sits in its picture, if known."""
 
     def __init__(
         self,
-        game: str,
-        rules: Rules = frozenset(),
-        *,
-        position: Position | None = None,
-        sets: int = 1,
+        game: AnyGame,
         side: str | None = None,
         known_set: KnownSet | None = None,
+        pace: Pace = CAMERA,
     ) -> None:
-        self._game, self._rules = game, rules
-        self._tracker: Tracker = (
-            SquareTracker(rules, sets, side)
-            if game == "domingo"
-            else ColumnsTracker(game, rules, side)
-        )
+        self._layout, self._side, self._pace = game.layouts[0], side, pace
+        self._tracker = _TRACKERS[self._layout](side)
         self._adapter = known_set.adapter if known_set else None
-        self._reading: Reading | None = None
         self._picture_size: tuple[int, int] | None = None
         self._shades: Array | None = None
-        self._looks, self._lost = 0, True
-        if position is not None:
-            self.adopt(position)
-
-    @property
-    def position(self) -> Position | None:
-        return self._tracker.position
-
-    def adopt(self, position: Position) -> None:
-        """Take the player's word for the game: a correction, an undo or an answer."""
-        self._tracker.adopt(position)
-        self._reading = Reading(position, problems(position, self._rules))
-        self.disturb()
+        self._looks: list[dict[Position, float]] = []
+        self._is_lost = True
 
     def disturb(self) -> None:
-        """The picture has moved, so that earlier frames say nothing of the next."""
-        self._looks = 0
-        self._tracker.forget_frames()
+        """The picture has moved, so that the looks so far say nothing of the next."""
+        self._looks.clear()
 
-    def look(self, photo: Photo) -> Sighting:
-        """Judge a still view. While the answer is not `settled`, another frame may change it."""
+    def settle(self, photo: Photo, record: Record) -> Verdict:
+        """Look at one picture for as long as the verdict may change."""
+        self.disturb()
+        while not (verdict := self.look(photo, record)).settled:
+            pass
+        return verdict
+
+    def look(self, photo: Photo, record: Record) -> Verdict:
+        """Judge a still view. Unless the verdict is `settled`, the next frame may change it."""
         if photo.size != self._picture_size:
-            self._picture_size, self._lost = photo.size, True
-        self._looks += 1
+            self._picture_size, self._is_lost = photo.size, True
+        self._looks.append({})
+        is_last = len(self._looks) >= MOST_LOOKS
         detections = self._detections(photo)
         overlook_table(detections, self._shades)
-        sighting = self._judge(detections)
-        if sighting.reading:
-            self._shades = shades(detections)
-        if sighting.event.kind != "hand":
-            # The second look of an unclear view is a closer one, and only the third starts anew.
-            unclear = sighting.event.kind == "unclear" and self._looks > 1
-            self._lost = unclear or sighting.event.kind == "waiting"
-        if sighting.settled:
-            self.disturb()
-        self._reading = sighting.reading or self._reading
-        return replace(sighting, reading=self._reading)
-
-    def _detections(self, photo: Photo) -> Detections:
-        thorough = self._tracker.is_crowded or self._looks > 1
-        if not self._lost and len(self._tracker.patches):
-            return Detections(photo, self._tracker.search_region, self._adapter, thorough)
-        if self._game == "domingo":
-            return Detections(photo, None, self._adapter, thorough)
-        return suited_to_columns(Detections(photo, adapter=self._adapter))
-
-    def _judge(self, detections: Detections) -> Sighting:
         try:
             retake.refuse_if_black(detections)
-            if self.position is None:
-                retake.refuse_larger_sets(detections)
+            if record.is_blank:
+                verdict = self._start(photo, detections, record, is_last)
+            else:
+                verdict = self._go_on(photo, detections, record, is_last)
         except CompanionError as error:
-            return Sighting(Event("unclear" if self.position else "waiting", error.message))
-        if hand_covers(detections, self._tracker.patches):
-            return hand_in_view()
-        sighting = self._tracker.judge(detections, last=self._looks >= MOST_LOOKS)
-        if self.position is None and sighting.event.kind == "unclear":
-            message = say("The pieces are hard to make out. Try more light, or a higher camera.")
-            return replace(sighting, event=Event("waiting", message))
-        return sighting
+            verdict = self._refused(error, record, is_last)
+        if verdict.matches:
+            self._shades = shades(detections)
+        if verdict.settled:
+            self.disturb()
+            self._is_lost = not verdict.outlines and verdict.kind != "hand"
+        return verdict
+
+    @property
+    def _is_camera(self) -> bool:
+        return self._pace is CAMERA
+
+    def _detections(self, photo: Photo) -> Detections:
+        thorough = len(self._looks) > 1 or self._tracker.is_crowded
+        if not self._is_lost and len(self._tracker.patches):
+            return Detections(photo, self._tracker.search_region, self._adapter, thorough)
+        if second_look := _SECOND_LOOKS.get(self._layout):
+            return second_look(Detections(photo, adapter=self._adapter))
+        return Detections(photo, None, self._adapter, thorough)
+
+    def _refused(self, error: CompanionError, record: Record, is_last: bool) -> Verdict:
+        if error.code == refusals.HAND:
+            return Verdict("hand", say("Waiting for the hand to leave the table."), refusal=error)
+        kind = "waiting" if record.is_blank else "unclear"
+        return Verdict(kind, error.message, refusal=error, settled=is_last)  # type: ignore[arg-type]
+
+    def _read_afresh(self, photo: Photo, detections: Detections, record: Record) -> Reading:
+        game = record.position.game
+        return read_detected(photo, detections, game, record.rules, record.sets, self._side)
+
+    def _start(
+        self, photo: Photo, detections: Detections, record: Record, is_last: bool
+    ) -> Verdict:
+        reading = self._read_afresh(photo, detections, record)
+        if self._is_camera and detections.found.shows_hand and not reading.sure:
+            self._refuse_a_hand(detections, detections.halves.patches)
+        if not explain.is_sound(reading):
+            # In a low view far backs cannot be counted, but a fresh deal tells their number.
+            dealt = [h for h in self._tracker.propose(detections, record, self._pace) if h.explains]
+            if dealt and not explain.plays(dealt[0]) and not dealt[0].objection:
+                return self._verdict_on(dealt, detections, record, kind="started")
+        if self._is_camera:
+            if not explain.is_sound(reading):
+                raise refusals.unclear()
+            if not is_last and any(doubt.at for doubt in reading.doubts):
+                return Verdict("waiting", say("Looking at the table…"), settled=False)
+            # Advice on taking a photo is of no use to a camera that stays where it is.
+            reading = replace(reading, doubts=tuple(d for d in reading.doubts if d.at))
+        return self._anchored(self.begin_with(reading, record), detections, record)
+
+    def begin_with(self, reading: Reading, record: Record) -> Verdict:
+        """The verdict that starts a game from a position that was read by itself."""
+        reading = self._tracker.as_it_is(record, reading)[0]
+        return explain.begin(reading, "started", say("The game is being followed."))
+
+    def _anchored(self, verdict: Verdict, detections: Detections, record: Record) -> Verdict:
+        """Remember where the pieces of a position that was read afresh lie."""
+        if self._is_camera and verdict.matches and isinstance(read := verdict.moves[0], Mend):
+            now = Record(read.position, record.rules, record.sets, doubts=verdict.doubts)
+            accounts = self._tracker.propose(detections, now, self._pace)
+            if same := [each for each in accounts if each.end.contents == now.position.contents]:
+                self._tracker.remember(detections, now, same[0])
+        return verdict
+
+    def _refuse_a_hand(self, detections: Detections, patches: Array) -> None:
+        if refusals.hand_covers(detections, patches):
+            raise refusals.hand()
+
+    def _go_on(
+        self, photo: Photo, detections: Detections, record: Record, is_last: bool
+    ) -> Verdict:
+        self._refuse_a_hand(detections, self._tracker.patches)
+        ranked = self._pooled(self._tracker.propose(detections, record, self._pace))
+        if not (ranked and ranked[0].explains):
+            return self._unexplained(photo, detections, record, is_last)
+        best, is_clear = ranked[0], explain.lead(ranked) >= explain.CLEAR
+        if best.moves and detections.found.shows_hand and (best.objection or not is_clear):
+            raise refusals.hand()
+        if not is_last and (best.objection or (best.moves and not is_clear)):
+            return Verdict("unclear", say("Looking at the table…"), settled=False)
+        verdict = self._verdict_on(ranked, detections, record)
+        could_be_better = not record.moves and (record.game.problems(record.position, record.rules))
+        if could_be_better and not self._is_camera and verdict.kind != "unchanged":
+            retaken = self._unexplained(photo, detections, record, is_last=True)
+            return retaken if retaken.matches else verdict
+        return verdict
+
+    def _pooled(self, accounts: list[Hypothesis]) -> list[Hypothesis]:
+        """The accounts by their mean cost over the looks at this still table, the best first."""
+        least = min((each.cost for each in accounts), default=0)
+        self._looks[-1] = {each.end: each.cost - least for each in accounts}
+        looks = [look for look in self._looks if look]
+        costs = (fmean(look.get(each.end, _NOT_PROPOSED) for look in looks) for each in accounts)
+        pooled = (replace(each, cost=cost) for each, cost in zip(accounts, costs, strict=True))
+        return sorted(pooled, key=lambda each: each.cost)
+
+    def _verdict_on(
+        self, ranked: list[Hypothesis], detections: Detections, record: Record, **changes: str
+    ) -> Verdict:
+        sight = self._tracker.sight(detections, record, ranked[0])
+        if sight.is_cut_off and not self._is_camera:
+            raise refusals.cut_off()
+        verdict = explain.decide(record, ranked, self._tracker)
+        if not verdict.matches:
+            return replace(verdict, outlines=sight.outlines if verdict.offer else {})
+        self._tracker.remember(detections, record, ranked[0])
+        if sight.draws and not verdict.moves:
+            message = record.game.describe(ranked[0].end, sight.draws[0])
+            verdict = replace(verdict, kind="drawn", message=message)
+        return replace(
+            verdict,
+            moves=verdict.moves + sight.draws,
+            doubts=verdict.doubts + sight.doubts,
+            confirmed=sight.confirmed,
+            outlines=sight.outlines,
+            drawn_outline=sight.drawn_outline,
+            **changes,  # type: ignore[arg-type]
+        )
+
+    def _unexplained(
+        self, photo: Photo, detections: Detections, record: Record, is_last: bool
+    ) -> Verdict:
+        """No play explains the view: it is of no use, or else of a table that has to be offered."""
+        if detections.found.shows_hand:
+            raise refusals.hand()
+        if not is_last:
+            raise refusals.unclear()
+        fresh = self._read_afresh(photo, detections, record)
+        reading, is_same_game = self._tracker.as_it_is(record, fresh)
+        if not explain.is_sound(reading) or len(reading.position.contents) < 2:
+            raise refusals.cut_off() if retake.cut_off() in fresh.retake else refusals.unclear()
+        if retake.cut_off() in fresh.retake and not self._is_camera:
+            raise refusals.cut_off()
+        verdict = explain.decide_afresh(record, reading, is_same_game)
+        return self._anchored(verdict, detections, record)

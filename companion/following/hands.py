@@ -5,13 +5,16 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from companion.vision import affine, classes
+from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 
 _SHRINK = 8
+"""Pixels a side that are averaged: a finger is still several such cells wide."""
 _AS_BEFORE = 0.07
+"""A change of log brightness that noise and flicker stay under."""
 _NO_HAND = -10.0
+"""The finder's log odds for what is certainly no hand."""
 
 
 def shades(detections: Detections) -> Array:
@@ -35,12 +38,3 @@ def overlook_table(detections: Detections, before: Array | None) -> None:
     hand, same = finds.hand.copy(), change[y, x] < _AS_BEFORE
     hand[ys[same], xs[same]] = _NO_HAND
     detections.found = replace(finds, hand=hand)
-
-
-def hand_covers(detections: Detections, known: Array) -> bool:
-    """Any of the `known` places or of the face-up halves. Both nets must see it."""
-    patches = np.concatenate([known, detections.halves.patches[detections.face_up]])
-    found = detections.found.hand_at(patches[:, :, 2])
-    likeliest = np.argsort(-found)[: min(6, int((found > 0.3).sum()))]
-    read = detections.reader.cells(patches[likeliest]).chance_of(classes.HAND)
-    return bool((read * found[likeliest] > 0.3).any())

@@ -1,6 +1,6 @@
 """What is known of a camera, and the way from its frames to the reader's picture and back."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, get_args
 
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.reading.results import Outline, Reading
+from companion.reading.results import Outline
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
 from companion.vision.photo import Pixels
@@ -128,15 +128,6 @@ class Calibration:
             low, high = np.reshape(_pixel_box(self.view.region, size), (2, 2))
             points = (low + points * (high - low)) / size
         return tuple((x, y) for x, y in points.tolist())
-
-    def on_frame(self, reading: Reading, size: Size) -> Reading:
-        """The reading, with its outlines where the camera's own picture shows them."""
-        drawn = reading.drawn_outline
-        return replace(
-            reading,
-            outlines={at: self.to_frame(line, size) for at, line in reading.outlines.items()},
-            drawn_outline=self.to_frame(drawn, size) if drawn else None,
-        )
 
 
 def side_named(name: str) -> Side | None:

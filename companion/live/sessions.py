@@ -108,7 +108,7 @@ class Sessions:
 
     def _feed(self, session: Session, frame: Frame) -> None:
         try:
-            if session.feed(frame.pixels, frame.seconds).event:
+            if session.feed(frame.pixels, frame.seconds).verdict:
                 self.laptop_trouble = None
         except CompanionError as error:
             self.laptop_trouble = error

@@ -2,21 +2,22 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 import cv2
 import numpy as np
 
-from companion.following.sightings import Sighting
+from companion.following.record import Record
+from companion.following.verdict import Verdict
 from companion.live.calibration import Calibration, size_of
 from companion.live.stillness import Glance, Mask
-from companion.reading.results import Reading
 from companion.vision.photo import Photo, Pixels
 
 STILL_SECONDS = 0.3
+"""How long the table must stand still before it is read: longer than a hand pauses in the air."""
 BUSY_PAUSE, IDLE_PAUSE = 0.07, 0.25
-MOST_LOOKS = 5
-"""Of one still view, for a follower that does not make up its mind."""
+"""Seconds between frames while something moves, and while nothing does."""
 RESTLESS_SECONDS = 3.0
 """How long movement away from the tiles, such as the player's own, may hold up a look."""
 MOVING_CELLS = 12
@@ -29,7 +30,7 @@ _ROUNDING = 1e-6
 class Onlooker(Protocol):
     """What a watcher needs of `companion.following.Follower`."""
 
-    def look(self, photo: Photo) -> Sighting: ...
+    def look(self, photo: Photo, record: Record) -> Verdict: ...
 
     def disturb(self) -> None: ...
 
@@ -55,12 +56,11 @@ class Watcher:
         self.calibration = calibration or Calibration()
         self.busy = True
         """Whether something moves or awaits a look. If not, fewer frames a second will do."""
-        self._reading: Reading | None = None
+        self._seen: Verdict | None = None
         self._tiles_area: Mask | None = None
         self._calm: tuple[_Calm, _Calm] | None = None
         self._latest = self._last_calm = self._last_look = self._last_check = -math.inf
         self._looked_at: Glance | None = None
-        self._looks = 0
 
     def pause(self) -> float:
         """The seconds after which the next frame is wanted."""
@@ -68,10 +68,10 @@ class Watcher:
 
     def look_again(self) -> None:
         """Have the table read though it has not changed, as after a correction."""
-        self._looked_at, self._looks, self.busy = None, 0, True
+        self._looked_at, self.busy = None, True
 
-    def feed(self, frame: Pixels, seconds: float) -> Sighting | None:
-        """Take the next BGR frame. A sighting's outlines are fractions of that frame."""
+    def feed(self, frame: Pixels, seconds: float, record: Record) -> Verdict | None:
+        """Take the next BGR frame. A verdict's outlines are fractions of that frame."""
         glance = Glance.of(self.calibration.watched(frame))
         tiles, everything = self._track(glance, seconds)
         self.busy = True
@@ -85,25 +85,17 @@ class Watcher:
             self.busy = False
             return None
 
-        sighting = self._look(frame)
-        self._looks += 1
+        verdict = self._look(frame, record)
         self._last_look = self._last_check = seconds
-        self._looked_at = None
-        if sighting.settled or self._looks >= MOST_LOOKS:
-            self._looked_at, self._looks = glance, 0
-        return sighting
+        self._looked_at = glance if verdict.settled else None
+        return verdict
 
-    def take(self, picture: Pixels) -> Sighting:
+    def take(self, picture: Pixels, record: Record) -> Verdict:
         """Read a picture that is a settled view by itself, such as one of a folder."""
         self.follower.disturb()
-        sighting = self._look(picture)
-        for _ in range(MOST_LOOKS - 1):
-            if sighting.settled:
-                break
-            earlier, sighting = sighting, self._look(picture)
-            event = earlier.event if earlier.steps and not sighting.steps else sighting.event
-            sighting = replace(sighting, event=event, steps=earlier.steps + sighting.steps)
-        return sighting
+        while not (verdict := self._look(picture, record)).settled:
+            pass
+        return verdict
 
     def _track(self, glance: Glance, seconds: float) -> tuple[_Calm, _Calm]:
         """The still spells of the tiles' surroundings, and of the whole watched part."""
@@ -125,7 +117,6 @@ class Watcher:
         self._calm = tiles, everything
         # Movement elsewhere must not drop the frames that a look in spite of it is pooling.
         if tiles is everything or seconds - self._last_calm < RESTLESS_SECONDS:
-            self._looks = 0
             self.follower.disturb()
         return self._calm
 
@@ -144,21 +135,25 @@ class Watcher:
         self.follower.disturb()
         return True
 
-    def _look(self, frame: Pixels) -> Sighting:
-        sighting = self.follower.look(Photo.from_array(self.calibration.prepare(frame)))
-        if sighting.reading is None:
-            return sighting
-        reading = self.calibration.on_frame(sighting.reading, size_of(frame))
-        if reading.outlines:
-            self._reading, self._tiles_area = reading, None
-        return replace(sighting, reading=reading)
+    def _look(self, frame: Pixels, record: Record) -> Verdict:
+        verdict = self.follower.look(Photo.from_array(self.calibration.prepare(frame)), record)
+        if not verdict.outlines:
+            return verdict
+        on_frame = partial(self.calibration.to_frame, size=size_of(frame))
+        outlines = {place: on_frame(outline) for place, outline in verdict.outlines.items()}
+        drawn = verdict.drawn_outline and on_frame(verdict.drawn_outline)
+        self._seen, self._tiles_area = (
+            replace(verdict, outlines=outlines, drawn_outline=drawn),
+            None,
+        )
+        return self._seen
 
     def _around_tiles(self, glance: Glance) -> Mask:
         """The cells on and near the game. Until one is seen, the middle of the watched part."""
         if self._tiles_area is None or self._tiles_area.shape != glance.shape:
             corners = np.array([(0.25, 0.25), (0.75, 0.25), (0.75, 0.75), (0.25, 0.75)])
-            if self._reading:
-                outlines = [*self._reading.outlines.values(), self._reading.drawn_outline or ()]
+            if self._seen:
+                outlines = [*self._seen.outlines.values(), self._seen.drawn_outline or ()]
                 low, high = np.reshape(self.calibration.view.region, (2, 2))
                 corners = (np.array([p for line in outlines for p in line]) - low) / (high - low)
             cells = (np.clip(corners, -1, 2) * glance.shape[::-1]).astype(np.int32)

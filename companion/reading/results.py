@@ -1,7 +1,7 @@
 """What reading a photo gives."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from companion.rules import AnyMove, Place, Placement, Position, Problem
@@ -100,6 +100,11 @@ class Doubt:
     at: Place | None = None
     candidates: tuple[int | str | None, ...] = ()
     pair: Placement | None = None
+
+    def moved(self, to: Callable[[Place], Place]) -> "Doubt":
+        """The same doubt, with its places counted from another corner."""
+        pair = self.pair and (to(self.pair[0]), to(self.pair[1]))
+        return replace(self, at=self.at and to(self.at), pair=pair)
 
     def to_json(self) -> dict[str, Any]:
         at = list(self.at) if self.at else None

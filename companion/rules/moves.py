@@ -81,4 +81,6 @@ class Mend:
     afresh: bool = False
 
 
+PLAYERS_MOVES = (Move, Remove, Lay)
+"""The kinds of move that a player chooses, and can take back."""
 AnyMove = Move | TurnUp | Remove | Draw | RollHalf | RollCell | Lay | TakeBack | Mend

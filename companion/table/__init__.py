@@ -1,6 +1,6 @@
-"""Games over time: moves, players, corrections, photos compared with the game so far, storage."""
+"""Games over time: moves, players, corrections, what pictures show, storage."""
 
-from companion.table.state import Game, News, Seat, Setup, State, Step
+from companion.table.state import News, SavedGame, Seat, Setup, State, Step
 from companion.table.table import Table
 
-__all__ = ["Game", "News", "Seat", "Setup", "State", "Step", "Table"]
+__all__ = ["News", "SavedGame", "Seat", "Setup", "State", "Step", "Table"]

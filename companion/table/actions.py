@@ -1,163 +1,237 @@
-"""What a phone may ask for, as JSON, and which function does it. docs/routes.md lists them."""
+"""What a phone may ask for, and which function does it. docs/routes.md lists the actions.
 
-from collections.abc import Callable
+An action's keys are the parameters of its function, and pydantic checks them by their types.
+"""
+
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field, SkipValidation, ValidationError, validate_call
 
 from companion.rules import (
     FACE_DOWN,
     UNKNOWN,
-    Cell,
-    Columns,
+    Layout,
+    Mend,
     Move,
     Placement,
-    low_first,
     say,
-    tile_name,
+    solitaire_named,
     tile_of,
 )
-from companion.table import columns, rounds, squares
-from companion.table.alignment import best_view
-from companion.table.board import Board
-from companion.table.column_photos import plain
-from companion.table.fields import Field
-from companion.table.play import Play, refuse_move
+from companion.table import columns, pictures, rounds, squares
+from companion.table.edit import GameEdit
+from companion.table.forms import Flag, Name, Pips, TileForm, refuse, refuse_by, text, whole
+from companion.table.layouts import layout_of
 from companion.table.questions import carried, shift_between
-from companion.table.square_photos import take_as_it_is
 from companion.table.state import MAX_PLAYERS
 
-Action = Callable[[Play, Field], None]
+Action = Callable[..., None]
+Edit = Annotated[Any, SkipValidation]
+_Axis = Annotated[int, whole(-30, 30)]
+_Cell = tuple[_Axis, _Axis]
+_Column = Annotated[int, whole(1, 7)]
+_Count = Annotated[int, whole(0, 100)]
 
 SHARED = frozenset({"call", "line", "pick"})
 """These depend on the round, and the others on the acting seat alone."""
 
-
-def perform(play: Play, action: Field) -> None:
-    if isinstance(play.seat.position, Columns):
-        allowed = _ANY_GAME | _SOLITAIRE
-    else:
-        allowed = _ANY_GAME | _DOMINGO | _BY_MODE[play.setup.mode]
-    allowed[action["type"].one_of(allowed)](play, action)
-    rounds.close_line(play)
+_ACTIONS: dict[str | None, dict[str, Action]] = {}
+"""By the layout or the mode that has them. Those under None belong to every game."""
 
 
-def _cell(play: Play, field: Field) -> Cell:
-    return play.seat.on_table(field.cell(30))
+def _action(name: str, within: Layout | str | None = None) -> Callable[[Action], Action]:
+    def register(function: Action) -> Action:
+        function.__annotations__["edit"] = Edit
+        _ACTIONS.setdefault(within, {})[name] = validate_call(function)
+        return function
+
+    return register
 
 
-def _cells(play: Play, field: Field) -> Placement:
-    first, second = field.items(2, 2)
-    return _cell(play, first), _cell(play, second)
+def perform(edit: GameEdit, action: Mapping[str, object]) -> None:
+    allowed = _ACTIONS[None] | _ACTIONS[edit.seat.position.layout]
+    allowed |= _ACTIONS[edit.setup.mode] if len(edit.game.modes) > 1 else {}
+    if not (function := allowed.get(str(action.get("type")))):
+        refuse("type")
+    try:
+        function(edit, **{k: v for k, v in action.items() if v is not None and k != "edit"})
+    except ValidationError as error:
+        refuse_by(error)
+    rounds.close_line(edit)
 
 
-def _tile(field: Field) -> tuple[int, int] | None:
-    return field.tile() if field else None
+def _cells(edit: GameEdit, at: tuple[_Cell, _Cell]) -> Placement:
+    return edit.seat.on_table(at[0]), edit.seat.on_table(at[1])
 
 
-def _cell_value(play: Play, action: Field) -> None:
-    value = action["value"].whole(0, 6) if action["value"] else None
-    squares.set_cell(play, _cell(play, action["at"]), value, action["die"].flag())
+@_action("adopt")
+def _adopt(edit: GameEdit, **_: object) -> None:
+    pictures.adopt(edit)
 
 
-def _roll(play: Play, action: Field) -> None:
-    if action["at"]:
-        squares.roll_for_cell(play, _cell(play, action["at"]))
-    else:
-        value = action["value"].whole(1, 6) if action["value"] else None
-        squares.roll_for_drawn(play, action["half"].whole(0, 1), value)
+@_action("dismiss")
+def _dismiss(edit: GameEdit, **_: object) -> None:
+    edit.seat = replace(edit.seat, offer=None)
 
 
-def _line(play: Play, action: Field) -> None:
-    tiles = [tile.tile() for tile in action["tiles"].items(MAX_PLAYERS)]
-    rounds.turn_line(play, tiles if action["tiles"] else None)
+@_action("take-back")
+def _take_back(edit: GameEdit, **_: object) -> None:
+    table = edit.seat.undone or edit.seat.position
+    layout_of(edit.seat).take_back(edit)
+    edit.seat = replace(edit.seat, undone=table)
 
 
-def _move(play: Play, action: Field) -> None:
-    move = Move(action["from"].whole(1, 7) - 1, action["to"].whole(1, 7) - 1)
-    columns.move(play, move, action["anyway"].flag())
-
-
-def _entry(play: Play, action: Field) -> None:
-    column, place = action["at"].items(2, 2)
-    entry = action["entry"].text(3) if action["entry"] else None
-    if tile := tile_of(entry or ""):
-        entry = tile_name(tile if play.state.game == "patience" else low_first(tile))
-    elif entry not in (None, FACE_DOWN, UNKNOWN):
-        action["entry"].refuse()
-    at = column.whole(0, 6), place.whole(0, 100)
-    columns.set_entry(play, at, entry, action["insert"].flag())
-
-
-def _adopt(play: Play, _: Field) -> None:
-    if not (offer := play.seat.offer):
-        refuse_move(say("That has been settled already."))
-    play.seat = replace(play.seat, offer=None)
-    play.begin(say("Took the table as it is."))
-    take_as_it_is(play, offer.seat)
-
-
-def _dismiss(play: Play, _: Field) -> None:
-    play.seat = replace(play.seat, offer=None)
-
-
-def _confirm(play: Play, action: Field) -> None:
+@_action("confirm")
+def _confirm(edit: GameEdit, at: _Cell | None = None, **_: object) -> None:
     """What was read is right: at one place, or wherever no place was named."""
-    at = _cell(play, action["at"]) if action["at"] else None
-    play.seat = replace(play.seat, doubts=tuple(d for d in play.seat.doubts if d.at != at))
+    seat, place = edit.seat, at and edit.seat.on_table(at)
+    if at and (doubt := next((d for d in seat.doubts if d.at == place and d.candidates), None)):
+        # So that a picture which shows the other candidate again does not raise the doubt anew.
+        entry = seat.position.contents.get(at)
+        seat = seat.fixed(
+            place, int(entry) if entry and entry.isdigit() else entry, doubt.candidates[0]
+        )
+    edit.seat = replace(seat, doubts=tuple(each for each in seat.doubts if each.at != place))
 
 
-def _answer(play: Play, action: Field) -> None:
-    seat = play.seat
-    number = action["question"].whole(0, len(seat.questions) - 1)
-    question = seat.questions[number]
-    seat = replace(seat, questions=seat.questions[:number] + seat.questions[number + 1 :])
-    if not question.choices:
-        play.seat = seat
+@_action("answer")
+def _answer(edit: GameEdit, question: _Count, choice: _Count | None = None, **_: object) -> None:
+    questions = list(edit.seat.questions)
+    asked = questions.pop(question) if question < len(questions) else refuse("question")
+    seat = edit.seat = replace(edit.seat, questions=tuple(questions))
+    if not asked.choices:
         return
-    choice = question.choices[action["choice"].whole(0, len(question.choices) - 1)]
-    if isinstance(choice.position, Columns):
-        by = shift_between(seat.columns, choice.position) or 0
-        chosen = replace(seat, position=plain(choice.position), origin=seat.on_table((-by, 0)))
+    if choice is None or choice >= len(asked.choices):
+        refuse("choice")
+    picked = asked.choices[choice]
+    if picked.moves:
+        return pictures.answer(edit, picked)
+    by = shift_between(seat.position, picked.position) or 0
+    chosen = replace(seat, position=picked.position, origin=seat.on_table((-by, 0)))
+    edit.begin(say("Answered: {choice}", choice=picked.label))
+    if chosen != seat:
+        edit.note(Mend(picked.position, (-by, 0), afresh=bool(by)))
+    edit.seat = replace(chosen, questions=carried(seat, chosen, edit.rules))
+
+
+@_action("end")
+def _end(edit: GameEdit, **_: object) -> None:
+    edit.begin(say("The game was ended."), named=False)
+    edit.state = replace(edit.state, ended=True)
+
+
+@_action("move", "columns")
+def _move(
+    edit: GameEdit,
+    *,
+    source: Annotated[_Column, Field(alias="from")],
+    to: _Column,
+    anyway: Flag = False,
+    **_: object,
+) -> None:
+    columns.move(edit, Move(source - 1, to - 1), anyway)
+
+
+@_action("entry", "columns")
+def _entry(
+    edit: GameEdit,
+    at: tuple[Pips, _Count],
+    entry: Annotated[str, text(3)] | None = None,
+    insert: Flag = False,
+    **_: object,
+) -> None:
+    if entry not in (None, FACE_DOWN, UNKNOWN) and not tile_of(entry or ""):
+        refuse("entry")
+    columns.set_entry(edit, at, entry and solitaire_named(edit.state.game).named(entry), insert)
+
+
+@_action("backs", "columns")
+def _backs(edit: GameEdit, column: _Column, count: Pips, **_: object) -> None:
+    columns.set_backs(edit, column - 1, count)
+
+
+@_action("lay", "square")
+def _lay(edit: GameEdit, at: tuple[_Cell, _Cell], anyway: Flag = False, **_: object) -> None:
+    squares.lay(edit, _cells(edit, at), anyway)
+
+
+@_action("roll", "square")
+def _roll(
+    edit: GameEdit,
+    at: _Cell | None = None,
+    half: Annotated[int, whole(0, 1)] | None = None,
+    value: Annotated[int, whole(1, 6)] | None = None,
+    **_: object,
+) -> None:
+    if at:
+        squares.roll_for_cell(edit, edit.seat.on_table(at))
     else:
-        view = best_view(Board.of(seat), choice.position, 0)
-        origin = seat.origin if view.quarter_turns else view.shift
-        chosen = replace(seat, position=choice.position, origin=origin)
-    play.begin(say("Answered: {choice}", choice=choice.label))
-    play.seat = replace(chosen, questions=carried(seat, chosen, play.rules))
+        squares.roll_for_drawn(edit, refuse("half") if half is None else half, value)
 
 
-def _end(play: Play, _: Field) -> None:
-    play.begin(say("The game was ended."), named=False)
-    play.state = replace(play.state, ended=True)
+@_action("cell", "square")
+def _cell(
+    edit: GameEdit, at: _Cell, value: Pips | None = None, die: Flag = False, **_: object
+) -> None:
+    squares.set_cell(edit, edit.seat.on_table(at), value, die)
 
 
-_ANY_GAME: dict[str, Action] = {
-    "adopt": _adopt,
-    "dismiss": _dismiss,
-    "confirm": _confirm,
-    "answer": _answer,
-    "end": _end,
-}
-_SOLITAIRE: dict[str, Action] = {
-    "move": _move,
-    "entry": _entry,
-    "backs": lambda p, a: columns.set_backs(p, a["column"].whole(1, 7) - 1, a["count"].whole(0, 6)),
-}
-_DOMINGO: dict[str, Action] = {
-    "lay": lambda p, a: squares.lay(p, _cells(p, a["at"]), a["anyway"].flag()),
-    "roll": _roll,
-    "cell": _cell_value,
-    "add-tile": lambda p, a: squares.add_tile(p, a["tile"].tile(), _cells(p, a["at"])),
-    "remove-tile": lambda p, a: squares.change_tile(p, _cell(p, a["at"]), remove=True),
-    "turn-tile": lambda p, a: squares.change_tile(p, _cell(p, a["at"]), remove=False),
-    "join": lambda p, a: squares.join(p, _cells(p, a["at"])),
-    "move-start": lambda p, a: squares.move_start(p, _cell(p, a["at"])),
-}
-_BY_MODE: dict[str, dict[str, Action]] = {
-    "solo": {
-        "draw": lambda p, a: squares.draw(p, _tile(a["tile"])),
-        "put-back": lambda p, _: squares.put_back(p),
-    },
-    "same-tile": {"call": lambda p, a: rounds.call(p, _tile(a["tile"]))},
-    "draft": {"line": _line, "pick": lambda p, a: rounds.pick(p, a["place"].whole(0, 7))},
-    "results": {"add-player": lambda p, a: rounds.add_player(p, a["name"].name())},
-}
+@_action("add-tile", "square")
+def _add_tile(edit: GameEdit, tile: TileForm, at: tuple[_Cell, _Cell], **_: object) -> None:
+    squares.add_tile(edit, tile, _cells(edit, at))
+
+
+@_action("remove-tile", "square")
+def _remove_tile(edit: GameEdit, at: _Cell, **_: object) -> None:
+    squares.change_tile(edit, edit.seat.on_table(at), remove=True)
+
+
+@_action("turn-tile", "square")
+def _turn_tile(edit: GameEdit, at: _Cell, **_: object) -> None:
+    squares.change_tile(edit, edit.seat.on_table(at), remove=False)
+
+
+@_action("join", "square")
+def _join(edit: GameEdit, at: tuple[_Cell, _Cell], **_: object) -> None:
+    squares.join(edit, _cells(edit, at))
+
+
+@_action("move-start", "square")
+def _move_start(edit: GameEdit, at: _Cell, **_: object) -> None:
+    squares.move_start(edit, edit.seat.on_table(at))
+
+
+@_action("draw", "solo")
+def _draw(edit: GameEdit, tile: TileForm | None = None, **_: object) -> None:
+    squares.draw(edit, tile)
+
+
+@_action("put-back", "solo")
+def _put_back(edit: GameEdit, **_: object) -> None:
+    squares.put_back(edit)
+
+
+@_action("call", "same-tile")
+def _call(edit: GameEdit, tile: TileForm | None = None, **_: object) -> None:
+    rounds.call(edit, tile)
+
+
+@_action("line", "draft")
+def _line(
+    edit: GameEdit,
+    tiles: Annotated[list[TileForm], Field(max_length=MAX_PLAYERS)] | None = None,
+    **_: object,
+) -> None:
+    rounds.turn_line(edit, tiles)
+
+
+@_action("pick", "draft")
+def _pick(edit: GameEdit, place: Annotated[int, whole(0, MAX_PLAYERS - 1)], **_: object) -> None:
+    rounds.pick(edit, place)
+
+
+@_action("add-player", "results")
+def _add_player(edit: GameEdit, name: Name, **_: object) -> None:
+    rounds.add_player(edit, name)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 import sqlite3
 import time
 from collections import defaultdict
@@ -10,24 +9,40 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from companion.rules import CompanionError, say
 from companion.table import stored
 from companion.table.database import Database, surviving_rows
-from companion.table.fields import Field
-from companion.table.state import MAX_STEPS, Game, Step
+from companion.table.forms import Form, checked, refuse, whole
+from companion.table.migration import add_moves
+from companion.table.state import MAX_STEPS, SavedGame, Step
 from companion.table.store import Store, no_such_game, reading_rows
 
 FORMAT = "domino-companion-games"
-VERSION = 1
+VERSION = 2
 MAX_GAMES = 100_000
 _LAST_DATE = 32_000_000_000
 """Seconds since 1970, which is about the year 3000."""
 
 
+_Version: Any = Annotated[int, whole(1, 10**6)]
+_Games: Any = Annotated[list[Any], Field(max_length=MAX_GAMES)]
+
+
+class _Exported(Form):
+    id: Annotated[str, Field(pattern="^[0-9a-z]{1,32}$")]
+    setup: Any
+    steps: Annotated[list[Any], Field(min_length=1, max_length=MAX_STEPS)]
+    cursor: Annotated[int, whole(0, MAX_STEPS)]
+    started: Annotated[int, whole(0, _LAST_DATE)]
+    updated: Annotated[float, Field(strict=True, ge=0, le=_LAST_DATE)] | None = None
+
+
 class _Whole(NamedTuple):
-    game: Game
+    game: SavedGame
     steps: list[Step]
     updated: float
 
@@ -93,7 +108,7 @@ def _from_rows(head: Any, rows: list[sqlite3.Row]) -> _Whole:
     with reading_rows():
         texts = {row["number"]: row["step"] for row in rows}
         steps = [json.loads(texts[number]) for number in range(head["length"])]
-        whole = _read_game(Field(dict(head) | {"setup": json.loads(head["setup"]), "steps": steps}))
+        whole = _read_game(dict(head) | {"setup": json.loads(head["setup"]), "steps": steps})
         return whole._replace(game=_newer(whole.game, head["version"]))
 
 
@@ -140,21 +155,19 @@ def set_aside(database: Database) -> dict[str, Any]:
 
 
 def restore(
-    database: Database, file: Field, first: int = 1, *, check_only: bool = False
+    database: Database, file: object, first: int = 1, *, check_only: bool = False
 ) -> dict[str, int]:
     """Add a file's games, which are numbered from `first`: all of them or none."""
-    if not isinstance(file.value, dict) or file["format"].value != FORMAT:
+    if not isinstance(file, dict) or file.get("format") != FORMAT:
         message = say("This file is not an export of saved games. Choose one made by “Export”.")
         raise CompanionError("bad-request", message)
-    if file["version"].whole(1, 10**6) > VERSION:
+    if (version := checked(_Version, file.get("version"), "version")) > VERSION:
         message = say("These games were saved by a newer Domino Companion. Please update it.")
         raise CompanionError("bad-request", message)
-    if not file["games"]:
-        file["games"].refuse()
     games = []
-    for number, field in enumerate(file["games"].items(MAX_GAMES), first):
+    for number, game in enumerate(checked(_Games, file.get("games"), "games"), first):
         try:
-            games.append(_read_game(field))
+            games.append(_read_game(game, version))
         except CompanionError as error:
             message = say(
                 "Game {number} of the file is damaged, so nothing was imported. {reason}",
@@ -199,23 +212,21 @@ def _begins(start: list[Step], steps: list[Step]) -> bool:
     return [*map(played, start)] == [*map(played, steps[: len(start)])]
 
 
-def _newer(game: Game, version: int) -> Game:
+def _newer(game: SavedGame, version: int) -> SavedGame:
     """The same game, such that every page that shows `version` has to look again."""
     touched = (version + 1,) * (1 + len(game.state.seats))
     return replace(game, version=version + 1, touched=touched)
 
 
-def _read_game(field: Field) -> _Whole:
-    game_id = field["id"].text(32)
-    if not re.fullmatch("[0-9a-z]+", game_id):
-        field["id"].refuse()
-    setup = stored.read_setup(field["setup"])
-    steps = [stored.read_step(step, setup) for step in field["steps"].items(MAX_STEPS, 1)]
-    if len({step.state.game for step in steps}) > 1:
-        field["steps"].refuse()
-    cursor = field["cursor"].whole(0, len(steps) - 1)
-    started = field["started"].whole(0, _LAST_DATE)
-    updated = field["updated"].otherwise(started).value
-    if not isinstance(updated, int | float) or not 0 <= updated <= _LAST_DATE:
-        field["updated"].refuse()
-    return _Whole(Game(game_id, setup, steps[cursor], started, cursor, len(steps)), steps, updated)
+def _read_game(data: object, version: int = VERSION) -> _Whole:
+    read = checked(_Exported, data, "games")
+    if version == 1:
+        add_moves(read.steps)
+    setup = stored.read_setup(read.setup)
+    steps = [stored.read_step(step, setup) for step in read.steps]
+    if len({step.state.seats[0].position.layout for step in steps}) > 1:
+        refuse("steps")
+    if read.cursor >= len(steps):
+        refuse("cursor")
+    game = SavedGame(read.id, setup, steps[read.cursor], read.started, read.cursor, len(steps))
+    return _Whole(game, steps, read.started if read.updated is None else read.updated)

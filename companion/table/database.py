@@ -9,8 +9,9 @@ from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from companion.rules import CompanionError, say
+from companion.table.migration import migrate
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 _SCHEMA = """
 CREATE TABLE games (
     id TEXT PRIMARY KEY, setup TEXT NOT NULL, started INTEGER NOT NULL, updated REAL NOT NULL,
@@ -78,6 +79,7 @@ class Database:
         self.path = path
         self.writing = threading.RLock()
         self.damage_seen = False
+        self._can_migrate = True
 
     @contextmanager
     def transaction(
@@ -152,6 +154,19 @@ class Database:
                     db.execute(statement)
                 db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
             db.execute("COMMIT")
+        elif version < SCHEMA_VERSION and self._can_migrate:
+            self._migrate(db)
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        """All or nothing. On a full disk or a damaged file, the games are read as they are."""
+        try:
+            db.execute("BEGIN IMMEDIATE")
+            migrate(db)
+            db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+            db.execute("COMMIT")
+        except sqlite3.Error:
+            self._can_migrate = False
+            db.rollback()
 
     def _explained(self, error: Exception) -> CompanionError:
         cause = getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -2,15 +2,16 @@
 
 import json
 import sqlite3
-from typing import Any
+from typing import Annotated, Any
 
 from companion.rules import GAMES, CompanionError
 from companion.table.database import Database, surviving_rows
-from companion.table.fields import Field
+from companion.table.forms import checked, text
 from companion.table.store import reading_rows
 
 PAGE = 20
 PLOTTED = 50
+_Word: Any = Annotated[str, text(32)]
 
 
 def listing(database: Database, page: int = 0, playing: bool = False) -> dict[str, Any]:
@@ -38,10 +39,10 @@ def _summary(row: sqlite3.Row) -> dict[str, Any]:
     try:
         with reading_rows():
             return {
-                "id": Field(row["id"]).text(32),
-                "game": Field(row["game"]).one_of(GAMES),
+                "id": checked(_Word, row["id"]),
+                "game": GAMES[row["game"]].name,
                 "mode": json.loads(row["setup"])["mode"],
-                "status": Field(row["status"]).text(20),
+                "status": checked(_Word, row["status"]),
                 "sample": bool(row["sample"]),
                 "started": int(row["started"]),
                 "players": [

@@ -1,15 +1,15 @@
 """Questions stay open until they are answered, so their choices must keep up with the game."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from companion.reading.results import Choice, Question
-from companion.rules import Columns, Position, Rules, Square, problems
+from companion.rules import Columns, Layout, Position, Rules, Square, problems
 from companion.table.state import Seat
 
 
 def worth_asking(asked: Iterable[Question], rules: Rules) -> tuple[Question, ...]:
-    """Without impossible or repeated choices, and without questions that leave no choice."""
+    """The questions that leave a choice, without their impossible or repeated choices."""
     kept = []
     for question in asked:
         faults = {c.position: len(problems(c.position, rules)) for c in question.choices}
@@ -28,6 +28,8 @@ def carried(old: Seat, new: Seat, rules: Rules) -> tuple[Question, ...]:
     """The old seat's questions, with what has happened since done to each choice too."""
     asked = []
     for question in old.questions:
+        if any(choice.moves for choice in question.choices):
+            continue  # its moves began at the old position
         moved = [(c.label, _rebased(c.position, old, new)) for c in question.choices]
         choices = tuple(Choice(label, position) for label, position in moved if position)
         if choices or not question.choices:
@@ -43,7 +45,10 @@ def shifted(position: Columns, by: int) -> Columns | None:
     return replace(position, columns=columns[-by:] + columns[:-by])
 
 
-def shift_between(old: Columns, new: Columns) -> int | None:
+def shift_between(old: Position, new: Position) -> int | None:
+    """By how many columns one position is the other moved to the right, if it is."""
+    if not (isinstance(old, Columns) and isinstance(new, Columns)):
+        return None
     shifts = sorted(range(-6, 7), key=abs)
     return next((k for k in shifts if (s := shifted(old, k)) and s.columns == new.columns), None)
 
@@ -51,9 +56,10 @@ def shift_between(old: Columns, new: Columns) -> int | None:
 def _rebased(choice: Position, old: Seat, new: Seat) -> Position | None:
     if choice == old.position:
         return new.position
-    if isinstance(choice, Square):
-        return _rebased_square(choice, old.square, new.square)
-    before, after = old.columns, new.columns
+    return _REBASERS[choice.layout](choice, old.position, new.position)
+
+
+def _rebased_columns(choice: Columns, before: Columns, after: Columns) -> Columns | None:
     game = after.game if choice.game == before.game else choice.game
     if (by := shift_between(before, choice)) is not None:
         return shifted(replace(after, game=game), by)
@@ -78,3 +84,9 @@ def _rebased_square(choice: Square, before: Square, after: Square) -> Square | N
     if choice.cells == was and choice.tiles == before.tiles:
         return replace(after, drawn=drawn)
     return replace(choice, drawn=drawn) if was == now else None
+
+
+_REBASERS: dict[Layout, Callable[..., Position | None]] = {
+    "square": _rebased_square,
+    "columns": _rebased_columns,
+}

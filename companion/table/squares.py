@@ -4,9 +4,17 @@ import random
 from dataclasses import replace
 
 from companion.rules import (
+    ALL_TILES,
     Cell,
+    Draw,
     Drawn,
+    Lay,
+    Mend,
     Placement,
+    Position,
+    RollCell,
+    RollHalf,
+    TakeBack,
     Tile,
     domingo,
     low_first,
@@ -14,9 +22,9 @@ from companion.rules import (
     tile_name,
 )
 from companion.rules.tiles import neighbours
-from companion.table.board import Board
-from companion.table.play import Play, refuse_move
-from companion.table.state import Seat
+from companion.table.edit import GameEdit, refuse_move
+from companion.table.square_edit import SquareEdit
+from companion.table.state import Seat, Setup
 
 CHANCE = random.SystemRandom()
 
@@ -27,175 +35,220 @@ def holding(seat: Seat, tiles: tuple[Drawn, ...]) -> Seat:
     return replace(seat, position=position, waiting=tiles[1:])
 
 
-def held(seat: Seat) -> tuple[Drawn, ...]:
-    return (seat.square.drawn, *seat.waiting) if seat.square.drawn else ()
+def is_done(setup: Setup, seat: Seat) -> bool:
+    if setup.mode == "results":
+        return bool(seat.square.tiles)
+    return domingo.is_over(seat.square, setup.rules)
 
 
-def draw(play: Play, tile: Tile | None, values: tuple[int, int] | None = None) -> None:
+def draw(edit: GameEdit, tile: Tile | None, anyway: bool = False) -> None:
     """Draw the given tile, or one at random. Drawing again corrects the drawn tile."""
-    before = play.seat.square.drawn
-    stock = domingo.stock(replace(play.seat.square, drawn=None))
-    if not stock or domingo.is_full(play.seat.square):
-        refuse_move(say("The square is finished."))
-    tile = tile or CHANCE.choice(stock)
-    if low_first(tile) not in stock:
-        refuse_move(say("The {tile} is already in the square.", tile=tile_name(tile)))
-    play.begin(say("Drew the {tile}.", tile=tile_name(tile)))
-    play.seat = holding(play.seat, (Drawn(tile, values or tile), *play.seat.waiting))
-    if before:
-        play.seat = play.seat.fixed(None, tile_name(tile), tile_name(before.tile))
+    seat = edit.seat
+    tile = tile or CHANCE.choice(domingo.stock(replace(seat.square, drawn=None)) or ALL_TILES)
+    if not anyway and (reason := edit.game.why_not(seat.position, Draw(tile))):
+        refuse_move(reason)
+    edit.begin(edit.game.describe(seat.position, Draw(tile)))
+    edit.note(Draw(tile))
+    names = tile_name(tile), tile_name(tile[::-1])
+    fixes = tuple(f for f in seat.fixes if f.at or f.seen not in names)
+    edit.seat = replace(holding(seat, (Drawn(tile, tile), *seat.waiting)), fixes=fixes)
+    if seat.held and low_first(seat.held[0].tile) != low_first(tile):
+        edit.seat = edit.seat.fixed(None, tile_name(tile), tile_name(seat.held[0].tile))
 
 
-def put_back(play: Play) -> None:
+def _lifted(seat: Seat) -> Seat:
+    """The seat before its last tile was laid. Tiles that it has got since then wait behind it."""
+    square = SquareEdit.of(seat)
+    laid = square.tiles.pop()
+    first, second = (square.cells.pop(cell) for cell in laid.at)
+    return replace(
+        holding(square.into(seat), (Drawn(laid.tile, (first, second)), *seat.held)),
+        moves=seat.moves - 1,
+        fixes=tuple(fix for fix in seat.fixes if fix.at not in laid.at),
+        doubts=tuple(doubt for doubt in seat.doubts if doubt.at not in laid.at),
+    )
+
+
+def earlier(edit: GameEdit) -> list[Position]:
+    seats = [edit.seat]
+    while seats[-1].moves and seats[-1].square.tiles:
+        seats.append(_lifted(seats[-1]))
+    return [seat.position for seat in seats[1:]]
+
+
+def take_back(edit: GameEdit) -> None:
+    if not (edit.seat.moves and edit.seat.square.tiles):
+        refuse_move(say("There is no move to take back."))
+    seat = _lifted(edit.seat)
+    edit.begin(say("Took back the {tile}.", tile=tile_name(seat.held[0].tile)))
+    edit.note(TakeBack())
+    edit.seat = seat
+
+
+def put_back(edit: GameEdit) -> None:
     """Say that what was read as the drawn tile is none."""
-    if not (drawn := play.seat.square.drawn):
+    if not (drawn := edit.seat.square.drawn):
         refuse_move(say("Draw a tile first."))
-    play.begin(say("Put the {tile} back.", tile=tile_name(drawn.tile)))
-    play.seat = holding(play.seat, play.seat.waiting).fixed(None, None, tile_name(drawn.tile))
+    edit.begin(say("Put the {tile} back.", tile=tile_name(drawn.tile)))
+    edit.seat = holding(edit.seat, edit.seat.waiting).fixed(None, None, tile_name(drawn.tile))
 
 
-def roll_for_drawn(play: Play, half: int, value: int | None) -> None:
-    drawn = play.seat.square.drawn
+def roll_for_drawn(edit: GameEdit, half: int, value: int | None) -> None:
+    drawn = edit.seat.square.drawn
     if not drawn or drawn.tile[half]:
         refuse_move(say("Only a blank takes a die."))
     value = value or CHANCE.randint(1, 6)
     values = (value, drawn.values[1]) if half == 0 else (drawn.values[0], value)
-    play.begin(say("Rolled {value} for the {tile}.", value=value, tile=tile_name(drawn.tile)))
-    play.seat = holding(play.seat, (Drawn(drawn.tile, values), *play.seat.waiting))
-    share_dice(play, Drawn(drawn.tile, values))
+    edit.begin(say("Rolled {value} for the {tile}.", value=value, tile=tile_name(drawn.tile)))
+    edit.note(RollHalf(half, value))
+    edit.seat = holding(edit.seat, (Drawn(drawn.tile, values), *edit.seat.waiting))
+    share_dice(edit, Drawn(drawn.tile, values))
 
 
-def lay(play: Play, at: Placement, anyway: bool = False) -> None:
+def lay(edit: GameEdit, at: Placement, anyway: bool = False) -> None:
     """Lay the drawn tile on two table places. `anyway` allows a house rule, but no overlap."""
-    seat, board = play.seat, Board.of(play.seat)
+    seat, square = edit.seat, SquareEdit.of(edit.seat)
     first, second = map(seat.in_position, at)
-    reason = domingo.why_not_lay(seat.square, (first, second), play.rules)
-    possible = at[1] in neighbours(at[0]) and not board.cells.keys() & set(at)
-    if reason and not (anyway and possible and board.drawn):
+    reason = domingo.why_not_lay(seat.square, (first, second), edit.rules)
+    possible = at[1] in neighbours(at[0]) and not square.cells.keys() & set(at)
+    if reason and not (anyway and possible and square.drawn):
         refuse_move(reason)
-    assert board.drawn
-    play.begin(say("Laid the {tile}.", tile=tile_name(board.drawn.tile)))
-    board.put(board.drawn, at)
-    seat = holding(board.into(seat), seat.waiting)
-    fixes = tuple(fix for fix in seat.fixes if fix.at and fix.at not in at)
-    doubts = tuple(doubt for doubt in seat.doubts if doubt.at)
-    if domingo.can_finish(play.seat.square, play.rules) > domingo.can_finish(
-        seat.square, play.rules
+    assert square.drawn
+    edit.begin(say("Laid the {tile}.", tile=tile_name(square.drawn.tile)))
+    edit.note(Lay((first, second)))
+    names = tile_name(square.drawn.tile), tile_name(square.drawn.tile[::-1])
+    square.put(square.drawn, at)
+    seat = holding(square.into(seat), seat.waiting)
+    # That a tile beside the square is a spare one holds on. How the laid one was misread does not.
+    spares = (f for f in seat.fixes if not f.at and f.true is None and f.seen not in names)
+    fixes = (*spares, *(fix for fix in seat.fixes if fix.at and fix.at not in at))
+    doubts = tuple(doubt for doubt in seat.doubts if doubt.at and doubt.at not in at)
+    # A tile that is laid after a removal is that turn played again.
+    vacancies = tuple(n for n in seat.vacancies if n < len(square.tiles) - 1)
+    if domingo.can_finish(edit.seat.square, edit.rules) > domingo.can_finish(
+        seat.square, edit.rules
     ):
-        play.tell(say("Now the square can no longer be filled."), "warning", named=False)
-    play.seat = replace(seat, moves=seat.moves + 1, fixes=fixes, doubts=doubts)
+        edit.tell(say("Now the square can no longer be filled."), "warning", named=False)
+    edit.seat = replace(seat, moves=seat.moves + 1, fixes=fixes, doubts=doubts, vacancies=vacancies)
 
 
-def roll_for_cell(play: Play, cell: Cell) -> None:
-    board = Board.of(play.seat)
-    if cell not in board.cells or not board.takes_die(cell):
+def roll_for_cell(edit: GameEdit, cell: Cell) -> None:
+    square = SquareEdit.of(edit.seat)
+    if cell not in square.cells or not square.takes_die(cell):
         refuse_move(say("Only a blank takes a die."))
-    set_cell(play, cell, CHANCE.randint(1, 6), die=True)
+    set_cell(edit, cell, CHANCE.randint(1, 6), die=True)
 
 
-def set_cell(play: Play, cell: Cell, value: int | None, die: bool) -> None:
+def set_cell(edit: GameEdit, cell: Cell, value: int | None, die: bool) -> None:
     """Correct a cell, empty it, or give the value of the die that it waits for."""
-    board = Board.of(play.seat)
-    seen = board.cells.get(cell)
+    square = SquareEdit.of(edit.seat)
+    seen = square.cells.get(cell)
     if value is None:
-        board.remove(cell)
+        square.remove(cell)
     else:
-        board.set(cell, value, die)
-    partners = [other for other in neighbours(cell) if other in board.loose]
-    if value is not None and seen is None and partners and len(board.loose) > 2:
+        square.set(cell, value, die)
+    partners = [other for other in neighbours(cell) if other in square.loose]
+    if value is not None and seen is None and partners and len(square.loose) > 2:
         # The second half of a missing tile. What was corrected last is the likeliest first half.
-        order = [fix.at for fix in play.seat.fixes]
+        order = [fix.at for fix in edit.seat.fixes]
         partner = max(partners, key=lambda other: order.index(other) if other in order else -1)
-        board.join(partner, cell)
-        board.set(cell, value, die)
-    seat = board.into(play.seat).fixed(cell, value, seen)
-    row, column = (n + 1 for n in (play.seat if value is None else seat).in_position(cell))
+        square.join(partner, cell)
+        square.set(cell, value, die)
+    seat = square.corrected(edit.seat).fixed(cell, value, seen)
+    row, column = (n + 1 for n in (edit.seat if value is None else seat).in_position(cell))
     if value is None:
-        play.begin(say("Emptied row {row}, column {column}.", row=row, column=column))
-    elif board.loose == [cell]:
-        play.begin(say("The starting die is {value}.", value=value))
+        edit.begin(say("Emptied row {row}, column {column}.", row=row, column=column))
+    elif square.loose == [cell]:
+        edit.begin(say("The starting die is {value}.", value=value))
     else:
-        play.begin(
+        edit.begin(
             say("Row {row}, column {column} is {value}.", row=row, column=column, value=value)
         )
-    play.seat = seat
-    if laid := board.tile_at(cell):
-        share_dice(play, Drawn(laid.tile, (board.cells[laid.at[0]], board.cells[laid.at[1]])))
+    if value and seen == 0 and die:
+        edit.note(RollCell(seat.in_position(cell), value))
+        edit.seat = seat
+    else:
+        _correct(edit, seat)
+    if laid := square.tile_at(cell):
+        share_dice(edit, Drawn(laid.tile, (square.cells[laid.at[0]], square.cells[laid.at[1]])))
     elif value:
-        _share_start(play, value)
+        _share_start(edit, value)
 
 
-def add_tile(play: Play, tile: Tile, at: Placement) -> None:
+def add_tile(edit: GameEdit, tile: Tile, at: Placement) -> None:
     """Put in a tile that the reading lacks."""
     if at[1] not in neighbours(at[0]):
         refuse_move(say("A tile covers two cells that lie side by side."))
-    board = Board.of(play.seat)
-    before = dict(board.cells)
-    board.put(Drawn(tile, tile), at)
-    board.tiles.insert(0, board.tiles.pop())  # its turn is not known
-    play.begin(say("Added the {tile}.", tile=tile_name(tile)))
-    seat = board.into(play.seat)
+    square = SquareEdit.of(edit.seat)
+    before = dict(square.cells)
+    square.put(Drawn(tile, tile), at)
+    edit.begin(say("Added the {tile}.", tile=tile_name(tile)))
+    seat = square.corrected(edit.seat)
     for cell, value in zip(at, tile, strict=True):
         seat = seat.fixed(cell, value, before.get(cell))
-    play.seat = seat
+    _correct(edit, seat)
 
 
-def change_tile(play: Play, cell: Cell, remove: bool) -> None:
+def change_tile(edit: GameEdit, cell: Cell, remove: bool) -> None:
     """Take the tile on a cell out of the square, or turn it round."""
-    board = Board.of(play.seat)
-    if not (laid := board.tile_at(cell)):
+    square = SquareEdit.of(edit.seat)
+    if not (laid := square.tile_at(cell)):
         refuse_move(say("No tile lies there."))
-    name, before, seat = tile_name(laid.tile), dict(board.cells), play.seat
+    name, before, seat = tile_name(laid.tile), dict(square.cells), edit.seat
     if remove:
-        play.begin(say("Removed the {tile}.", tile=name))
-        if laid in board.tiles[len(board.tiles) - seat.moves :]:
-            seat = replace(seat, moves=max(seat.moves - 1, 0))
+        edit.begin(say("Removed the {tile}.", tile=name))
         for half in laid.at:
-            board.remove(half)
+            square.remove(half)
     else:
-        play.begin(say("Turned the {tile} round.", tile=name))
+        edit.begin(say("Turned the {tile} round.", tile=name))
         first, second = laid.at
-        board.cells |= {first: before[second], second: before[first]}
-        board.tiles[board.tiles.index(laid)] = replace(laid, at=(second, first))
+        square.cells |= {first: before[second], second: before[first]}
+        square.tiles[square.tiles.index(laid)] = replace(laid, at=(second, first))
     for half in laid.at:
-        seat = seat.fixed(half, board.cells.get(half), before[half])
-    play.seat = board.into(seat)
+        seat = seat.fixed(half, square.cells.get(half), before[half])
+    _correct(edit, square.corrected(seat))
 
 
-def join(play: Play, at: Placement) -> None:
+def join(edit: GameEdit, at: Placement) -> None:
     """Say that two cells are the halves of one tile."""
-    board = Board.of(play.seat)
-    if at[1] not in neighbours(at[0]) or not board.cells.keys() >= set(at):
+    square = SquareEdit.of(edit.seat)
+    if at[1] not in neighbours(at[0]) or not square.cells.keys() >= set(at):
         refuse_move(say("A tile covers two cells that lie side by side."))
-    board.join(*at)
-    play.begin(say("Joined two cells into one tile."))
-    play.seat = replace(board.into(play.seat), moves=0)
+    square.join(*at)
+    edit.begin(say("Joined two cells into one tile."))
+    doubts = tuple(d for d in edit.seat.doubts if not {*at} & {*(d.pair or ())})
+    _correct(edit, replace(square.corrected(edit.seat), doubts=doubts))
 
 
-def move_start(play: Play, cell: Cell) -> None:
+def move_start(edit: GameEdit, cell: Cell) -> None:
     """Say where the starting cell is, when no die marks it."""
-    board = Board.of(play.seat)
-    if len(board.loose) != 1 or cell in board.cells:
+    square = SquareEdit.of(edit.seat)
+    if len(square.loose) != 1 or cell in square.cells:
         refuse_move(say("Something already lies there."))
-    old = board.loose[0]
-    board.cells[cell] = value = board.cells.pop(old)
-    play.begin(say("Moved the starting cell."))
-    play.seat = board.into(play.seat).fixed(old, None, value).fixed(cell, value, None)
+    old = square.loose[0]
+    square.cells[cell] = value = square.cells.pop(old)
+    edit.begin(say("Moved the starting cell."))
+    _correct(edit, square.into(edit.seat).fixed(old, None, value).fixed(cell, value, None))
 
 
-def _shares_dice(play: Play) -> bool:
-    return play.setup.mode == "same-tile" and "shared-dice" in play.rules
+def _correct(edit: GameEdit, seat: Seat) -> None:
+    edit.note(Mend(seat.position, edit.seat.in_position(seat.origin)))
+    edit.seat = seat
 
 
-def _share_start(play: Play, value: int) -> None:
-    for index, seat in enumerate(play.state.seats if _shares_dice(play) else ()):
-        board = Board.of(seat)
-        if len(board.loose) == 1 and not board.cells[board.loose[0]]:
-            board.cells[board.loose[0]] = value
-            play.update(index, board.into(seat))
+def _shares_dice(edit: GameEdit) -> bool:
+    return edit.setup.mode == "same-tile" and "shared-dice" in edit.rules
 
 
-def share_dice(play: Play, rolled: Drawn) -> None:
+def _share_start(edit: GameEdit, value: int) -> None:
+    for index, seat in enumerate(edit.state.seats if _shares_dice(edit) else ()):
+        square = SquareEdit.of(seat)
+        if len(square.loose) == 1 and not square.cells[square.loose[0]]:
+            square.cells[square.loose[0]] = value
+            edit.update(index, square.into(seat))
+
+
+def share_dice(edit: GameEdit, rolled: Drawn) -> None:
     """With shared dice, give a tile's blanks their value for all who have not got one yet."""
 
     def filled(own: Drawn) -> Drawn:
@@ -204,9 +257,9 @@ def share_dice(play: Play, rolled: Drawn) -> None:
         first, second = rolled.values if own.tile == rolled.tile else rolled.values[::-1]
         return Drawn(own.tile, (own.values[0] or first, own.values[1] or second))
 
-    for index, seat in enumerate(play.state.seats if _shares_dice(play) else ()):
-        board = Board.of(seat)
-        for laid in board.tiles:
-            own = Drawn(laid.tile, (board.cells[laid.at[0]], board.cells[laid.at[1]]))
-            board.cells.update(zip(laid.at, filled(own).values, strict=True))
-        play.update(index, holding(board.into(seat), tuple(map(filled, held(seat)))))
+    for index, seat in enumerate(edit.state.seats if _shares_dice(edit) else ()):
+        square = SquareEdit.of(seat)
+        for laid in square.tiles:
+            own = Drawn(laid.tile, (square.cells[laid.at[0]], square.cells[laid.at[1]]))
+            square.cells.update(zip(laid.at, filled(own).values, strict=True))
+        edit.update(index, holding(square.into(seat), tuple(map(filled, seat.held))))

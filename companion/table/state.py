@@ -1,10 +1,11 @@
 """What is known of a game at one moment. Everything here is immutable."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from companion.reading.results import Doubt, Place, Question
-from companion.rules import Columns, Drawn, Position, Rules, Square, Tile
+from companion.following.record import Fix
+from companion.reading.results import Doubt, Question
+from companion.rules import AnyMove, Columns, Drawn, Place, Position, Rules, Square, Tile
 
 MAX_PLAYERS = 8
 MAX_NAME = 24
@@ -27,24 +28,12 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Fix:
-    """A player's word against the camera's: `true` lies where `seen` was read.
-
-    In Domingo these are a cell's values, or with no place the drawn tile's names. In a solitaire
-    they are entries such as "3-4", or a column's counts of backs.
-    """
-
-    at: Place | None
-    true: int | str | None
-    seen: int | str | None
-
-
-@dataclass(frozen=True)
 class Offer:
-    """A table that no legal play leads to, as the seat would be if it were taken."""
+    """A table that no legal play leads to, as the seat would be after these moves."""
 
     reason: str
     seat: "Seat"
+    moves: tuple[AnyMove, ...]
 
 
 @dataclass(frozen=True)
@@ -58,16 +47,18 @@ class Seat:
     position: Position
     name: str = ""
     origin: Place = (0, 0)
-    quarter_turns: int = 0
-    """How the last photo of a square had to be turned."""
     moves: int = 0
-    """How many were followed. In Domingo they are the last of `position.tiles`, in order."""
+    """How many moves were recorded. In Domingo they are the last of `position.tiles`, in order."""
     waiting: tuple[Drawn, ...] = ()
     """Tiles called or picked, to be laid after the drawn one."""
     fixes: tuple[Fix, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     questions: tuple[Question, ...] = ()
     offer: Offer | None = None
+    vacancies: tuple[int, ...] = ()
+    """The turns, from 0, whose tiles a correction has removed. The next tile added takes one."""
+    undone: Position | None = None
+    """How the table lay when a move was undone on the page, until it is seen to be put back."""
 
     @property
     def square(self) -> Square:
@@ -79,6 +70,12 @@ class Seat:
         assert isinstance(self.position, Columns)
         return self.position
 
+    @property
+    def held(self) -> tuple[Drawn, ...]:
+        """The tiles that the player is to lay, in order."""
+        drawn: Drawn | None = getattr(self.position, "drawn", None)
+        return (drawn, *self.waiting) if drawn else ()
+
     def on_table(self, place: Place) -> Place:
         return place[0] + self.origin[0], place[1] + self.origin[1]
 
@@ -86,7 +83,7 @@ class Seat:
         return place[0] - self.origin[0], place[1] - self.origin[1]
 
     def fixed(self, at: Place | None, true: int | str | None, seen: int | str | None) -> "Seat":
-        """With a correction remembered, and the doubt about its place gone."""
+        """The seat with a correction remembered, and the doubt about its place gone."""
         chained = [fix for fix in self.fixes if (fix.at, fix.true) == (at, seen)]
         fix = Fix(at, true, chained[0].seen if chained else seen)
         fixes = (*(other for other in self.fixes if other not in chained), fix)
@@ -120,12 +117,18 @@ class State:
         return self.seats[0].position.game
 
 
+class Played(NamedTuple):
+    seat: int
+    move: AnyMove
+
+
 @dataclass(frozen=True)
 class Step:
-    """One thing that can be undone, and the state that it led to."""
+    """One thing that can be undone: its words, the state that it led to, and its moves."""
 
     event: str
     state: State
+    moves: tuple[Played, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -137,7 +140,7 @@ class News:
 
 
 @dataclass(frozen=True)
-class Game:
+class SavedGame:
     """A saved game at its current step. Those after `cursor` have been undone.
 
     `version` counts changes. `touched` has the version at which the round last changed, and then

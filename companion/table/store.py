@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 from companion.rules import CompanionError, say
 from companion.table import outcome, stored
-from companion.table.fields import Field
-from companion.table.state import Game, News, Step
+from companion.table.state import News, Played, SavedGame, Step
+from companion.table.stored_words import read_words, write_words
 
 
 def _dump(value: object) -> str:
@@ -41,7 +41,7 @@ class Store:
         row = self._db.execute("SELECT updated FROM games WHERE id = ?", [game_id]).fetchone()
         return float(row[0])
 
-    def game(self, game_id: str) -> Game:
+    def game(self, game_id: str) -> SavedGame:
         row = self._db.execute(
             "SELECT games.*, step FROM games LEFT JOIN steps ON steps.game = id AND number = cursor"
             " WHERE id = ?",
@@ -50,28 +50,39 @@ class Store:
         if row is None:
             raise no_such_game()
         with reading_rows():
-            setup = stored.read_setup(Field(json.loads(row["setup"])))
+            setup = stored.read_setup(json.loads(row["setup"]))
             tone, *lines = json.loads(row["news"])
-            return Game(
+            return SavedGame(
                 game_id,
                 setup,
-                stored.read_step(Field(json.loads(row["step"])), setup),
+                stored.read_step(json.loads(row["step"]), setup),
                 row["started"],
                 row["cursor"],
                 row["length"],
                 row["version"],
                 tuple(json.loads(row["touched"])),
-                News(tuple(stored.read_words(Field(line)) for line in lines), tone),
+                News(tuple(read_words(line) for line in lines), tone),
             )
 
-    def steps(self, game: Game, first: int, last: int) -> list[Step]:
+    def steps(self, game: SavedGame, first: int, last: int) -> list[Step]:
         rows = self._db.execute(
             "SELECT step FROM steps WHERE game = ? AND number BETWEEN ? AND ? ORDER BY number",
             [game.id, first, last],
         ).fetchall()
         with reading_rows():
             texts = [rows[n][0] for n in range(last - first + 1)]
-            return [stored.read_step(Field(json.loads(text)), game.setup) for text in texts]
+            return [stored.read_step(json.loads(text), game.setup) for text in texts]
+
+    def moves(self, game: SavedGame) -> tuple[Played, ...]:
+        """The moves of the steps before the current one."""
+        rows = self._db.execute(
+            "SELECT json_extract(step, '$.moves') FROM steps"
+            " WHERE game = ? AND number < ? AND json_valid(step) ORDER BY number",
+            [game.id, game.cursor],
+        ).fetchall()
+        with reading_rows():
+            texts = (json.loads(row[0]) for row in rows if row[0])
+            return tuple(played for text in texts for played in stored.read_played(text))
 
     def is_repeat(self, game_id: str, request: str) -> bool:
         """Notes the request, and says whether it had been noted before."""
@@ -79,15 +90,15 @@ class Store:
         return not added.rowcount
 
     def save(
-        self, game: Game, steps: Sequence[Step], first: int, updated: float | None = None
+        self, game: SavedGame, steps: Sequence[Step], first: int, updated: float | None = None
     ) -> None:
         """Write a game, and `steps` from number `first` on."""
         texts = [_dump(stored.write_step(step)) for step in steps]
         for text in texts:
             # What is past the format's limits is refused now, or the game would never open again.
-            stored.read_step(Field(json.loads(text)), game.setup)
+            stored.read_step(json.loads(text), game.setup)
         for line in game.news.lines:
-            stored.read_words(Field(stored.write_words(line)))
+            read_words(write_words(line))
         status = outcome.status(game.setup, game.state)
         results = outcome.results(game.setup, game.state)
         row = {
@@ -99,7 +110,7 @@ class Store:
             "length": game.length,
             "version": game.version,
             "touched": _dump(game.touched),
-            "news": _dump([game.news.tone, *map(stored.write_words, game.news.lines)]),
+            "news": _dump([game.news.tone, *map(write_words, game.news.lines)]),
             "game": game.state.game,
             "status": status,
             "sample": game.setup.sample,

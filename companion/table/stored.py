@@ -1,110 +1,184 @@
-"""Format 1 of a saved game, as JSON. Reading it checks everything, since files are imported."""
+"""Format 2 of a saved game, as JSON. Reading it checks everything, since files are imported."""
 
-import re
-from dataclasses import replace
-from numbers import Integral, Real
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from companion.following.record import Fix
 from companion.reading.results import Choice, Doubt, Question
-from companion.rules import (
-    MAX_SETS,
-    OPTIONS,
-    Drawn,
-    Message,
-    Position,
-    Square,
-    position_from_json,
+from companion.rules import MAX_SETS, OPTIONS, Drawn, Mend, game_of
+from companion.table.forms import (
+    Flag,
+    Form,
+    PlaceForm,
+    SeatNumber,
+    TileForm,
+    checked,
+    one_of,
+    refuse,
+    text,
+    whole,
 )
-from companion.table.board import with_tiles
-from companion.table.fields import Field
 from companion.table.state import (
     MAX_NAME,
     MAX_PLAYERS,
     MAX_STEPS,
     MODES,
-    Fix,
     Offer,
+    Played,
     Round,
     Seat,
     Setup,
     State,
     Step,
 )
+from companion.table.stored_moves import MoveForm, PositionForm, write_move
+from companion.table.stored_words import Words, write_words
 
-_LONGEST_TEMPLATE = 2000
-_LONGEST_SENTENCE = 20_000
-"""Characters, with room for a message that joins one sentence for every place on the table."""
-_PLACEHOLDER = re.compile(r"\{([a-z_][a-z_0-9]*)(?::\+?\.?\d?[dfg%])?\}")
-
-
-def write_words(text: object) -> Any:
-    """A message keeps its template, so that it can be shown in another language later."""
-    if isinstance(text, Message):
-        values = {name: write_words(value) for name, value in text.values.items()}
-        return {"say": text.template, "values": values}
-    if isinstance(text, Real) and not isinstance(text, bool):
-        return int(text) if isinstance(text, Integral) else float(text)
-    return str(text)
+_Mark = Annotated[int, whole(0, 100)] | Annotated[str, text(3)] | None
+_FEW, _MANY = Field(default=(), max_length=100), Field(default=(), max_length=1000)
 
 
-def read_words(field: Field) -> str:
-    if not isinstance(field.value, dict):
-        return field.text(_LONGEST_SENTENCE)
-    template = field["say"].text(_LONGEST_TEMPLATE)
-    if set("{}") & set(_PLACEHOLDER.sub("", template)):
-        field.refuse()
-    given = {name: field["values"][name] for name in _PLACEHOLDER.findall(template)}
-    values = {
-        n: f.value if type(f.value) in (int, float) else read_words(f) for n, f in given.items()
-    }
-    try:
-        message = Message(template, values)
-    except (ValueError, OverflowError):
-        field.refuse()
-    return message if len(message) <= _LONGEST_SENTENCE else field.refuse()
+class _Setup(Form):
+    mode: Annotated[str, one_of(MODES)]
+    rules: frozenset[Annotated[str, one_of([option.name for option in OPTIONS])]] = frozenset()
+    sets: Annotated[int, whole(1, MAX_SETS)]
+    sample: Flag = False
+
+
+class _Drawn(Form):
+    tile: TileForm
+    values: TileForm
+
+
+class _Fix(Form):
+    at: PlaceForm | None = None
+    true: _Mark = None
+    seen: _Mark = None
+
+
+class _Doubt(Form):
+    message: Words
+    at: PlaceForm | None = None
+    candidates: tuple[_Mark, ...] = _FEW
+    pair: tuple[PlaceForm, PlaceForm] | None = None
+
+
+class _Choice(Form):
+    label: Words
+    position: PositionForm
+    moves: tuple[MoveForm, ...] = _FEW
+
+
+class _Question(Form):
+    code: Annotated[str, text(100)]
+    message: Words
+    choices: tuple[_Choice, ...] = _FEW
+
+    def built(self) -> Question:
+        return Question(self.code, self.message, tuple(Choice(**dict(c)) for c in self.choices))
+
+
+class _OfferedSeat(Form):
+    position: PositionForm
+    name: Annotated[str, text(MAX_NAME)] = ""
+    origin: PlaceForm = (0, 0)
+    moves: Annotated[int, whole(0, 100 * MAX_STEPS)] = 0
+    waiting: tuple[_Drawn, ...] = _FEW
+    fixes: tuple[_Fix, ...] = _FEW
+    doubts: tuple[_Doubt, ...] = _MANY
+    questions: tuple[_Question, ...] = _FEW
+    vacancies: tuple[Annotated[int, whole(0, 100)], ...] = _FEW
+    undone: PositionForm | None = None
+
+    def built(self, **more: Any) -> Seat:
+        parts: dict[str, Any] = {
+            "waiting": tuple(Drawn(**dict(each)) for each in self.waiting),
+            "fixes": tuple(Fix(**dict(each)) for each in self.fixes),
+            "doubts": tuple(Doubt(**dict(each)) for each in self.doubts),
+            "questions": tuple(each.built() for each in self.questions),
+        }
+        return Seat(**dict(self) | parts | more)
+
+
+class _Offer(Form):
+    reason: Words
+    seat: _OfferedSeat
+    moves: tuple[MoveForm, ...] = _FEW
+
+
+class _Seat(_OfferedSeat):
+    offer: _Offer | None = None
+
+    def built(self, **more: Any) -> Seat:
+        if not (offer := self.offer):
+            return super().built()
+        seat = offer.seat.built()
+        shift = seat.origin[0] - self.origin[0], seat.origin[1] - self.origin[1]
+        moves = offer.moves or (Mend(seat.position, shift, afresh=True),)
+        return super().built(offer=Offer(offer.reason, seat, moves))
+
+
+class _Round(Form):
+    turned: tuple[TileForm, ...] = _MANY
+    order: tuple[SeatNumber, ...] = Field(default=(), max_length=MAX_PLAYERS)
+    line: tuple[TileForm, ...] = Field(default=(), max_length=MAX_PLAYERS)
+    takers: tuple[SeatNumber | None, ...] = _FEW
+
+
+class _Step(Form):
+    event: Words = ""
+    seats: tuple[_Seat, ...] = Field(min_length=1, max_length=MAX_PLAYERS)
+    round: _Round = _Round()
+    ended: Flag = False
+    moves: tuple[tuple[SeatNumber, MoveForm], ...] = _MANY
 
 
 def write_setup(setup: Setup) -> dict[str, Any]:
-    rules = sorted(setup.rules)
-    return {"mode": setup.mode, "rules": rules, "sets": setup.sets, "sample": setup.sample}
+    return vars(setup) | {"rules": sorted(setup.rules)}
 
 
-def read_setup(field: Field) -> Setup:
-    known = [option.name for option in OPTIONS]
-    return Setup(
-        field["mode"].one_of(MODES),
-        frozenset(rule.one_of(known) for rule in field["rules"].items(len(known))),
-        field["sets"].whole(1, MAX_SETS),
-        field["sample"].flag(),
-    )
+def read_setup(data: object) -> Setup:
+    return Setup(**dict(checked(_Setup, data, "setup")))
 
 
 def write_step(step: Step) -> dict[str, Any]:
-    now = step.state.round
-    shared = {"turned": now.turned, "order": now.order, "line": now.line, "takers": now.takers}
     return _without_empty(
         event=write_words(step.event),
         seats=[_write_seat(seat) for seat in step.state.seats],
-        round=_without_empty(**shared),
+        round=_without_empty(**vars(step.state.round)),
         ended=step.state.ended,
+        moves=[[seat, write_move(move)] for seat, move in step.moves],
     )
 
 
-def read_step(field: Field, setup: Setup) -> Step:
-    most = 1 if setup.mode == "solo" else MAX_PLAYERS
-    seats = tuple(_read_seat(seat) for seat in field["seats"].items(most, 1))
-    if setup.mode != "solo" and any(seat.position.game != "domingo" for seat in seats):
-        field["seats"].refuse()
-    shared, last = field["round"].otherwise({}), len(seats) - 1
-    line = tuple(tile.tile() for tile in shared["line"].items(MAX_PLAYERS))
-    takers = shared["takers"].items(len(line), len(line))
-    now = Round(
-        tuple(tile.tile() for tile in shared["turned"].items(1000)),
-        tuple(index.whole(0, last) for index in shared["order"].items(MAX_PLAYERS)),
-        line,
-        tuple(taker.whole(0, last) if taker else None for taker in takers),
-    )
-    return Step(read_words(field["event"].otherwise("")), State(seats, now, field["ended"].flag()))
+def read_played(data: object) -> tuple[Played, ...]:
+    moves = checked(tuple[tuple[SeatNumber, MoveForm], ...], data, "moves")
+    return tuple(map(Played._make, moves))
+
+
+def read_step(data: object, setup: Setup) -> Step:
+    step = checked(_Step, data, "steps")
+    seats, now = tuple(seat.built() for seat in step.seats), Round(**dict(step.round))
+    moves = tuple(map(Played._make, step.moves))
+    positions = [
+        *(
+            each.position
+            for seat in seats
+            for each in (seat, seat.offer and seat.offer.seat)
+            if each
+        ),
+        *(c.position for seat in seats for q in seat.questions for c in q.choices),
+    ]
+    is_one_game = all(position.layout == seats[0].position.layout for position in positions)
+    if not is_one_game or setup.mode not in game_of(seats[0].position).modes:
+        refuse("seats")
+    if setup.mode == "solo" and len(seats) > 1:
+        refuse("seats")
+    named = (number for number in (*now.order, *now.takers) if number is not None)
+    if len(now.takers) != len(now.line) or max(named, default=0) >= len(seats):
+        refuse("round")
+    return Step(step.event, State(seats, now, step.ended), moves)
 
 
 def _without_empty(**fields: object) -> dict[str, Any]:
@@ -117,76 +191,31 @@ def _write_seat(seat: Seat) -> dict[str, Any]:
         position=seat.position.to_json(),
         name=seat.name,
         origin=any(seat.origin) and seat.origin,
-        quarter_turns=seat.quarter_turns,
         moves=seat.moves,
         waiting=[drawn.to_json() for drawn in seat.waiting],
-        fixes=[{"at": fix.at, "true": fix.true, "seen": fix.seen} for fix in seat.fixes],
+        fixes=[vars(fix) for fix in seat.fixes],
         doubts=[
-            {"message": write_words(doubt.message), "at": doubt.at, "candidates": doubt.candidates}
-            for doubt in seat.doubts
+            _without_empty(**vars(d) | {"message": write_words(d.message)}) for d in seat.doubts
         ],
         questions=[_write_question(question) for question in seat.questions],
-        offer=offer and {"reason": write_words(offer.reason), "seat": _write_seat(offer.seat)},
+        offer=offer
+        and {
+            "reason": write_words(offer.reason),
+            "seat": _write_seat(offer.seat),
+            "moves": [*map(write_move, offer.moves)],
+        },
+        vacancies=seat.vacancies,
+        undone=seat.undone and seat.undone.to_json(),
     )
 
 
 def _write_question(question: Question) -> dict[str, Any]:
     choices = [
-        {"label": write_words(choice.label), "position": choice.position.to_json()}
+        _without_empty(
+            label=write_words(choice.label),
+            position=choice.position.to_json(),
+            moves=[*map(write_move, choice.moves)],
+        )
         for choice in question.choices
     ]
     return {"code": question.code, "message": write_words(question.message), "choices": choices}
-
-
-def _read_position(field: Field, like: Position | None = None) -> Position:
-    position = position_from_json(field.value)
-    if like and type(position) is not type(like):
-        field.refuse()
-    return with_tiles(position) if isinstance(position, Square) else position
-
-
-def _read_mark(field: Field) -> int | str | None:
-    if type(field.value) is int:
-        return field.whole(0, 100)
-    return field.text(3) if field else None
-
-
-def _read_seat(field: Field, like: Position | None = None) -> Seat:
-    position = _read_position(field["position"], like)
-    seat = Seat(
-        position,
-        field["name"].otherwise("").text(MAX_NAME),
-        field["origin"].otherwise([0, 0]).cell(),
-        field["quarter_turns"].otherwise(0).whole(0, 3),
-        field["moves"].otherwise(0).whole(0, 100 * MAX_STEPS),
-        tuple(Drawn(d["tile"].tile(), d["values"].tile()) for d in field["waiting"].items(100)),
-        tuple(
-            Fix(
-                f["at"].cell(1000) if f["at"] else None,
-                _read_mark(f["true"]),
-                _read_mark(f["seen"]),
-            )
-            for f in field["fixes"].items(100)
-        ),
-        tuple(
-            Doubt(
-                read_words(doubt["message"]),
-                doubt["at"].cell(1000) if doubt["at"] else None,
-                tuple(map(_read_mark, doubt["candidates"].items(100))),
-            )
-            for doubt in field["doubts"].items(500)
-        ),
-        tuple(_read_question(question, position) for question in field["questions"].items(20)),
-    )
-    if (offer := field["offer"]) and not like:
-        offered = Offer(read_words(offer["reason"]), _read_seat(offer["seat"], position))
-        return replace(seat, offer=offered)
-    return seat
-
-
-def _read_question(field: Field, like: Position) -> Question:
-    choices = tuple(
-        Choice(read_words(choice["label"]), _read_position(choice["position"], like))
-        for choice in field["choices"].items(100)
-    )
-    return Question(field["code"].text(100), read_words(field["message"]), choices)

@@ -6,27 +6,21 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
-from companion.reading.results import Outline, Place, Question, Reading
-from companion.rules import (
-    Columns,
-    CompanionError,
-    Position,
-    checked_rules,
-    domingo,
-    say,
-    solitaire,
-)
-from companion.table import actions, camera, column_photos, rounds, square_photos
+from companion.following.record import Record
+from companion.following.verdict import Verdict
+from companion.reading.results import Outline
+from companion.rules import CompanionError, Place, checked_rules, game_named, say
+from companion.table import actions, pictures, rounds
 from companion.table.database import Database
-from companion.table.fields import Field
-from companion.table.play import Play, refuse_move
+from companion.table.edit import GameEdit, refuse_move
+from companion.table.forms import Form, Request, SeatNumber, checked, text, whole
 from companion.table.state import (
-    MAX_PLAYERS,
     MAX_STEPS,
-    Game,
     News,
     Round,
+    SavedGame,
     Seat,
     Setup,
     State,
@@ -34,13 +28,29 @@ from companion.table.state import (
 )
 from companion.table.store import Store, no_such_game
 
+Judge = Callable[[Record], Verdict]
+"""Looks at one picture, given what is known of the game."""
+_CONFLICT = say("Someone else changed this first. Look again, then try again.")
+_MOST_JUDGINGS = 3
+"""A photo is judged again if its seat changes meanwhile, but not for ever."""
+
+
+class _Envelope(Form):
+    """What any action may have, beside its own keys."""
+
+    type: Annotated[str, text(20)]
+    seat: SeatNumber = 0
+    version: Annotated[int, whole(0, 2**53)] | None = None
+    request: Request = ""
+
 
 @dataclass(frozen=True)
 class Shown:
     """A game after a photo, and where its table places lie there. None for a repeated request."""
 
-    game: Game
+    game: SavedGame
     outlines: Mapping[Place, Outline] | None = None
+    drawn_outline: Outline | None = None
 
 
 class Table:
@@ -55,24 +65,25 @@ class Table:
         setup: Setup | None = None,
         players: Sequence[str] = (),
         *,
-        reading: Reading | None = None,
+        judge: Judge | None = None,
         request: str | None = None,
     ) -> Shown:
         """A new game: from its beginning, or from the position in a photo."""
         setup = setup or Setup()
-        play = Play(setup, [Step(say("The game began."), _opening(game, setup, players))])
-        outlines = _compare(play, reading) if reading else {}
-        steps = play.steps[-1:]
+        edit = GameEdit(setup, [Step(say("The game began."), _opening(game, setup, players))])
+        verdict = _of_use(judge(pictures.record_of(edit))) if judge else None
+        outlines = _shown(edit, verdict) if verdict else {}
+        steps = edit.steps[-1:]
         game_id = hashlib.sha256((request or secrets.token_hex()).encode()).hexdigest()[:16]
         with self.database.transaction(write=True) as db:
             store = Store(db)
             if store.version(game_id):
                 return Shown(store.game(game_id))
-            started = Game(game_id, setup, steps[0], int(time.time()))
+            started = SavedGame(game_id, setup, steps[0], int(time.time()))
             store.save(started, steps, 0)
-        return Shown(started, outlines)
+        return Shown(started, outlines, verdict.drawn_outline if verdict else None)
 
-    def game(self, game_id: str) -> Game:
+    def game(self, game_id: str) -> SavedGame:
         with self.database.transaction() as db:
             return Store(db).game(game_id)
 
@@ -83,7 +94,7 @@ class Table:
                 raise no_such_game()
         return version
 
-    def steps(self, game: Game) -> list[Step]:
+    def steps(self, game: SavedGame) -> list[Step]:
         """From the beginning to the current one."""
         with self.database.transaction() as db:
             return Store(db).steps(game, 0, game.cursor)
@@ -92,82 +103,68 @@ class Table:
         with self.database.transaction(write=True) as db:
             Store(db).delete(game_id)
 
-    def act(self, game_id: str, action: Mapping[str, object]) -> Game:
+    def act(self, game_id: str, action: Mapping[str, object]) -> SavedGame:
         """Do what a phone asks. With a `version`, only if what it depends on is as it was then."""
-        asked = Field(action)
-        kind = asked["type"].text(20)
-        index = asked["seat"].otherwise(0).whole(0, MAX_PLAYERS - 1)
-        known = asked["version"].whole(0, 2**53) if asked["version"] else None
+        asked = checked(_Envelope, action)
+        kind, index, known = asked.type, asked.seat, asked.version
 
-        def change(store: Store, game: Game) -> Game:
+        def change(store: Store, game: SavedGame) -> SavedGame:
             if known is not None and not _last_touched(game, kind, index) <= known <= game.version:
-                message = say("Someone else changed this first. Look again, then try again.")
-                raise CompanionError("conflict", message)
+                raise CompanionError("conflict", _CONFLICT)
             if kind in ("undo", "redo"):
                 return _go_to(store, game, game.cursor + (1 if kind == "redo" else -1))
-            play = _play(game, index)
-            actions.perform(play, asked)
-            return _commit(store, game, play)
+            edit = _edit(store, game, index)
+            actions.perform(edit, action)
+            return _commit(store, game, edit)
 
-        return self._change(game_id, asked["request"].otherwise("").text(100), change)
+        return self._change(game_id, asked.request, change)
 
-    def show(self, game_id: str, reading: Reading, seat: int = 0, request: str = "") -> Shown:
-        """Compare a photo's reading with the game so far."""
-        outlines = None
+    def record(self, game: SavedGame, seat: int) -> Record:
+        """What a picture of a seat is judged against."""
+        with self.database.transaction() as db:
+            return pictures.record_of(_edit(Store(db), game, seat))
 
-        def change(store: Store, game: Game) -> Game:
-            nonlocal outlines
-            play = _play(game, seat)
-            outlines = _compare(play, reading)
-            rounds.close_line(play)
-            return _commit(store, game, play)
+    def show(self, game_id: str, judge: Judge, seat: int = 0, request: str = "") -> Shown:
+        """Take a photo into a game. One of the next board or deal starts a new game instead."""
+        for _ in range(_MOST_JUDGINGS):
+            game = self.game(game_id)
+            record = self.record(game, seat)
+            verdict = _of_use(judge(record))
+            if verdict.is_next_game:
+                return self._start_next(game, verdict, request)
+            if shown := self.take(game_id, seat, record, verdict, request):
+                return shown
+        raise CompanionError("conflict", _CONFLICT)
 
-        game = self._change(game_id, request, change)
-        return Shown(game, outlines)
+    def _start_next(self, game: SavedGame, verdict: Verdict, request: str) -> Shown:
+        if game.setup.mode != "solo":
+            refuse_move(
+                say("This game is over, and that is another square. Start a new game for it.")
+            )
+        assert verdict.offer
+        first = replace(verdict, moves=verdict.offer.moves, matches=True, is_next_game=False)
+        setup = replace(game.setup, sample=False)
+        return self.start(game.state.game, setup, judge=lambda _: first, request=request)
 
-    def follow(
-        self,
-        game_id: str,
-        positions: Sequence[Position],
-        seat: int = 0,
-        news: News | None = None,
-        questions: Sequence[Question] | None = None,
-    ) -> Game:
-        """Record what a camera has followed: a position after each move, or with a drawn tile.
+    def take(
+        self, game_id: str, seat: int, record: Record, verdict: Verdict, request: str | None = None
+    ) -> Shown | None:
+        """Act on a verdict, unless the record has changed since. A camera gives no `request`."""
+        with self.database.transaction(write=True) as db:
+            store = Store(db)
+            edit = _edit(store, game := store.game(game_id), seat)
+            if pictures.record_of(edit) != record:
+                return None
+            if request and store.is_repeat(game_id, request):
+                return Shown(game)
+            outlines = _shown(edit, verdict, is_photo=request is not None)
+            if request is None and edit.steps == [game.step] and edit.news in (News(), game.news):
+                return Shown(game, outlines)
+            return Shown(_commit(store, game, edit), outlines, verdict.drawn_outline)
 
-        One equal to the position before it adds no step, so with none this only spreads `news`.
-        `questions`, if given, take the place of the seat's own.
-        """
-
-        def change(store: Store, game: Game) -> Game:
-            play = _play(game, seat)
-            for position in positions:
-                camera.record(play, position)
-            if questions is not None:
-                play.seat = replace(play.seat, questions=tuple(questions))
-            if news:
-                play.lines, play.tone = list(news.lines), news.tone
-            return _commit(store, game, play)
-
-        return self._change(game_id, "", change)
-
-    def take_back(self, game_id: str, position: Position, seat: int = 0) -> Game:
-        """A camera saw a move taken back. Alone, that is an undo; among others, a new step."""
-
-        def change(store: Store, game: Game) -> Game:
-            play = _play(game, seat)
-            wanted = camera.seated(play.seat, position).position
-            first = max(game.cursor - 4, 0)
-            earlier = store.steps(game, first, game.cursor - 1) if game.setup.mode == "solo" else []
-            for number, step in reversed(list(enumerate(earlier, first))):
-                if step.state.seats[0].position == wanted:
-                    return _go_to(store, game, number)
-            camera.record(play, position, say("A move was taken back."))
-            return _commit(store, game, play)
-
-        return self._change(game_id, "", change)
-
-    def _change(self, game_id: str, request: str, change: Callable[[Store, Game], Game]) -> Game:
+    def _change(
+        self, game_id: str, request: str, change: Callable[[Store, SavedGame], SavedGame]
+    ) -> SavedGame:
         with self.database.transaction(write=True) as db:
             store = Store(db)
             game = store.game(game_id)
@@ -177,44 +174,45 @@ class Table:
 def _opening(game: str, setup: Setup, players: Sequence[str]) -> State:
     checked_rules(setup.rules, game)
     rounds.check_players(players)
-    if setup.mode == "solo":
-        first = domingo.new_square(0, setup.sets) if game == "domingo" else solitaire.opening(game)
-        return State((Seat(first),))
-    if game != "domingo":
+    opening = game_named(game).opening(setup.sets)
+    if setup.mode not in game_named(game).modes:
         raise CompanionError("bad-request", say("A solitaire is played alone."))
+    if setup.mode == "solo":
+        return State((Seat(opening),))
     if len(players) < (1 if setup.mode == "results" else 2):
         raise CompanionError("bad-request", say("Name at least two players."))
     if setup.mode == "draft" and 2 * setup.sets < len(players):
         raise CompanionError("bad-request", say("At most two players can share a set."))
     order = tuple(range(len(players))) if setup.mode == "draft" else ()
-    seats = tuple(Seat(domingo.new_square(0, setup.sets), name) for name in players)
+    seats = tuple(Seat(opening, name) for name in players)
     return State(seats, Round(order=order))
 
 
-def _play(game: Game, seat: int) -> Play:
+def _edit(store: Store, game: SavedGame, seat: int) -> GameEdit:
     if not 0 <= seat < len(game.state.seats):
         raise CompanionError("bad-request", say("There is no such player."))
-    return Play(game.setup, [game.step], seat)
+    return GameEdit(game.setup, [game.step], seat, store.moves(game))
 
 
-def _compare(play: Play, reading: Reading) -> dict[Place, Outline]:
-    if type(reading.position) is not type(play.seat.position):
-        refuse_move(say("This is a position of another game."))
-    if isinstance(reading.position, Columns):
-        places = column_photos.compare(play, reading)
-        return {places[at]: outline for at, outline in reading.outlines.items() if at in places}
-    view = square_photos.compare(play, reading)
-    return {view(at): outline for at, outline in reading.outlines.items()}
+def _of_use(verdict: Verdict) -> Verdict:
+    if verdict.refusal:
+        raise verdict.refusal
+    return verdict
 
 
-def _last_touched(game: Game, kind: str, index: int) -> int:
+def _shown(edit: GameEdit, verdict: Verdict, is_photo: bool = True) -> dict[Place, Outline]:
+    seat = pictures.take(edit, verdict, is_photo)
+    return {seat.on_table(place): outline for place, outline in verdict.outlines.items()}
+
+
+def _last_touched(game: SavedGame, kind: str, index: int) -> int:
     if kind in ("undo", "redo"):
         return max(game.touched, default=0)
     scope = 0 if kind in actions.SHARED else index + 1
     return game.touched[scope] if scope < len(game.touched) else 0
 
 
-def _advanced(game: Game, step: Step, cursor: int, length: int, news: News) -> Game:
+def _advanced(game: SavedGame, step: Step, cursor: int, length: int, news: News) -> SavedGame:
     def parts(state: State) -> list[object]:
         seats = [(seat.position, seat.origin, seat.offer, seat.questions) for seat in state.seats]
         return [(state.round, state.ended, len(seats)), *seats]
@@ -225,23 +223,25 @@ def _advanced(game: Game, step: Step, cursor: int, length: int, news: News) -> G
         was.get(scope, 0) if before[scope : scope + 1] == [part] else version
         for scope, part in enumerate(parts(step.state))
     )
-    return Game(game.id, game.setup, step, game.started, cursor, length, version, touched, news)
+    return SavedGame(
+        game.id, game.setup, step, game.started, cursor, length, version, touched, news
+    )
 
 
-def _commit(store: Store, game: Game, play: Play) -> Game:
-    cursor = game.cursor + len(play.steps) - 1
+def _commit(store: Store, game: SavedGame, edit: GameEdit) -> SavedGame:
+    cursor = game.cursor + len(edit.steps) - 1
     if cursor >= MAX_STEPS:
         refuse_move(say("This game has reached {limit} steps. Start a new one.", limit=MAX_STEPS))
-    positions = [[seat.position for seat in each.seats] for each in (game.state, play.state)]
+    positions = [[seat.position for seat in each.seats] for each in (game.state, edit.state)]
     can_redo = cursor == game.cursor and positions[0] == positions[1]
     changed = _advanced(
-        game, play.steps[-1], cursor, game.length if can_redo else cursor + 1, play.news
+        game, edit.steps[-1], cursor, game.length if can_redo else cursor + 1, edit.news
     )
-    store.save(changed, play.steps, game.cursor)
+    store.save(changed, edit.steps, game.cursor)
     return changed
 
 
-def _go_to(store: Store, game: Game, cursor: int) -> Game:
+def _go_to(store: Store, game: SavedGame, cursor: int) -> SavedGame:
     if not 0 <= cursor < game.length:
         refuse_move(
             say("There is nothing to undo.") if cursor < 0 else say("There is nothing to redo.")
@@ -251,6 +251,14 @@ def _go_to(store: Store, game: Game, cursor: int) -> Game:
         line = say("Undone: {event}", event=game.step.event)
     else:
         line = say("Redone: {event}", event=step.event)
+    seats = list(step.state.seats)
+    for k, (now, was) in enumerate(zip(seats, game.state.seats, strict=False)):
+        # Until the tile is put back, a picture of the table must not record its move again.
+        is_lifted = cursor < game.cursor and now.moves < was.moves
+        table = was.undone or (was.position if is_lifted else None)
+        is_as_the_table = table is not None and table.contents == now.position.contents
+        seats[k] = replace(now, undone=None if is_as_the_table else table)
+    step = replace(step, state=replace(step.state, seats=tuple(seats)))
     changed = _advanced(game, step, cursor, game.length, News((line,)))
-    store.save(changed, [], cursor)
+    store.save(changed, [step], cursor)
     return changed

@@ -11,7 +11,7 @@ from companion.table import Table
 from companion.table.folder import data_folder
 from companion.web import errors, games, guard, history, language, live, pages, phones
 from companion.web.pairing import Pairing
-from companion.web.photos import Photos, Reader
+from companion.web.photos import PhotoReader, Photos
 from companion.web.services import Services
 
 BLUEPRINTS = [
@@ -33,7 +33,7 @@ def create_app(
     *,
     phone: bool = False,
     names: Collection[str] = (),
-    reader: Reader | None = None,
+    reader: PhotoReader | None = None,
 ) -> Flask:
     """The app of one table, keeping its games in `folder`.
 
@@ -47,7 +47,7 @@ def create_app(
         folder=folder,
         table=Table(folder),
         pairing=Pairing(folder, names) if phone else None,
-        photos=Photos(reader),
+        photos=Photos(folder, reader),
     )
     app.jinja_env.globals.update(GAMES=GAMES, has_sample=_has_sample)
     language.install(app)

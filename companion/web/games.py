@@ -1,39 +1,53 @@
 """The JSON routes of a game in play."""
 
 from dataclasses import replace
+from functools import partial
 from statistics import fmean, pvariance
+from typing import Annotated, Any
 
 from flask import Blueprint, Response, jsonify, make_response, request
 
 from companion import api, samples
 from companion.reading.results import Pieces
-from companion.rules import GAMES, MAX_SETS, CompanionError, checked_rules, say
-from companion.table import Game, Setup
+from companion.rules import GAMES, MAX_SETS, CompanionError, Square, checked_rules, say
+from companion.table import SavedGame, Setup
+from companion.table.forms import Form, Name, Request, one_of, text, whole
 from companion.table.state import MODES
 from companion.table.table import Shown
 from companion.web import hints, inputs, misreads, views
-from companion.web.photos import Shot, in_turn, upload_name, with_upload
+from companion.web.photos import Shot, in_turn, opened, upload_name, with_upload
 from companion.web.services import services
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
 
 _SAMPLES = {"domingo": "domingo.jpg", "patience": "patience.jpg"}
+_GameName = Annotated[str, one_of(GAMES)]
+_SampleName = Annotated[str, one_of(_SAMPLES)]
 
 
-def answer(game: Game) -> Response:
+class _Start(Form):
+    game: _GameName
+    mode: Annotated[str, one_of(MODES)] = "solo"
+    rules: tuple[Annotated[str, text(40)], ...] = ()
+    players: tuple[Name, ...] = ()
+    sets: Annotated[int, whole(1, MAX_SETS)] | None = None
+    request: Request = ""
+
+
+def answer(game: SavedGame) -> Response:
     return jsonify(views.game_view(game, services().photos.held(game.id)))
 
 
 @blueprint.post("/score")
 def score() -> Response:
-    rules, sets, photos = inputs.query_rules("domingo"), inputs.query_sets(), services().photos
+    rules, sets, photos = inputs.query_rules(Square.game), inputs.query_sets(), services().photos
 
     def work(data: bytes) -> api.Scored:
         from companion.vision.photo import Photo
 
-        source = api.photo_or_position(data, "domingo", rules)
+        source = api.photo_or_position(data, Square.game, rules)
         if isinstance(source, Photo):
-            return api.score(photos.reader.read(source, "domingo", rules, sets or 1), rules=rules)
+            return api.score(photos.read(source, Square.game, rules, sets or 1), rules=rules)
         return api.score(source, rules=rules, sets=sets)
 
     return jsonify({"input": upload_name()} | with_upload(work).to_json())
@@ -41,33 +55,33 @@ def score() -> Response:
 
 @blueprint.post("/games")
 def start() -> Response:
-    asked = inputs.body()
-    game, mode = asked["game"].one_of(GAMES), asked["mode"].otherwise("solo").one_of(MODES)
-    rules = checked_rules((rule.text(40) for rule in asked["rules"].items(20)), game)
-    players = [player.name() for player in asked["players"].items(1000)]
-    usual_sets = min(max(len(players), 1), MAX_SETS) if mode == "draft" else 1
-    sets = 1 if mode == "same-tile" else asked["sets"].otherwise(usual_sets).whole(1, MAX_SETS)
-    setup, name = Setup(mode, rules, sets), asked["request"].otherwise("").text(100)
-    return answer(services().table.start(game, setup, players, request=name).game)
+    asked = inputs.body(_Start)
+    rules = checked_rules(asked.rules, asked.game)
+    usual_sets = min(max(len(asked.players), 1), MAX_SETS) if asked.mode == "draft" else 1
+    setup = Setup(asked.mode, rules, 1 if asked.mode == "same-tile" else asked.sets or usual_sets)
+    return answer(
+        services().table.start(asked.game, setup, asked.players, request=asked.request).game
+    )
 
 
 @blueprint.post("/games/from-photo")
 def start_from_photo() -> Response:
     """The body is the photo, unless `sample` asks for one of the renders."""
-    game = inputs.query("game").one_of(GAMES) if inputs.query("game") else None
-    rules, sets, photos = inputs.query_rules(game), inputs.query_sets() or 1, services().photos
-    if sample := "sample" in request.args:
-        data = (samples.FOLDER / _SAMPLES[inputs.query("game").one_of(_SAMPLES)]).read_bytes()
-        shot = in_turn(lambda: photos.shoot(data, game, rules, sets))
-    else:
-        shot = with_upload(lambda data: photos.shoot(data, game, rules, sets))
-    shown = services().table.start(
-        shot.reading.position.game,
-        Setup("solo", rules, sets, sample),
-        reading=shot.reading,
-        request=inputs.query_request(),
-    )
-    return _with_photo(shown, 0, shot)
+    game = inputs.query("game", _GameName | None)
+    rules, sets, shared = inputs.query_rules(game), inputs.query_sets() or 1, services()
+    setup, name = Setup("solo", rules, sets, "sample" in request.args), inputs.query_request()
+
+    def work(data: bytes) -> tuple[Shown, Shot]:
+        photo = opened(data)
+        reading = shared.photos.read(photo, game, rules, sets)
+        judge = partial(shared.photos.reader.begin_with, reading)
+        shown = shared.table.start(reading.position.game, setup, judge=judge, request=name)
+        return shown, Shot.of(photo, data)
+
+    if setup.sample:
+        data = (samples.FOLDER / _SAMPLES[inputs.query("game", _SampleName)]).read_bytes()
+        return _with_photo(*in_turn(lambda: work(data)), 0)
+    return _with_photo(*with_upload(work), 0)
 
 
 @blueprint.get("/games/<game_id>")
@@ -82,21 +96,23 @@ def view(game_id: str) -> Response:
 
 @blueprint.post("/games/<game_id>/actions")
 def act(game_id: str) -> Response:
-    asked = inputs.body()
-    kind = asked["type"].value
-    assert isinstance(asked.value, dict)
-    game = services().table.act(game_id, asked.value)
-    if kind == "dismiss":
-        services().photos.forget(game_id, asked.value.get("seat") or 0)
+    asked = inputs.body(dict[str, Any])
+    game = services().table.act(game_id, asked)
+    if asked["type"] == "dismiss":
+        services().photos.forget(game_id, asked.get("seat") or 0)
     return answer(game)
 
 
 @blueprint.post("/games/<game_id>/seats/<int:seat>/photo")
 def show(game_id: str, seat: int) -> Response:
-    game, photos = _game_with(game_id, seat), services().photos
-    setup, name = game.setup, inputs.query_request()
-    shot = with_upload(lambda data: photos.shoot(data, game.state.game, setup.rules, setup.sets))
-    return _with_photo(services().table.show(game_id, shot.reading, seat, name), seat, shot)
+    _game_with(game_id, seat)
+    shared, name = services(), inputs.query_request()
+
+    def work(data: bytes) -> tuple[Shown, Shot]:
+        judge = partial(shared.photos.judge, photo := opened(data))
+        return shared.table.show(game_id, judge, seat, name), Shot.of(photo, data)
+
+    return _with_photo(*with_upload(work), seat)
 
 
 @blueprint.get("/games/<game_id>/seats/<int:seat>/photo")
@@ -128,9 +144,7 @@ def tiles() -> Response:
     photos = services().photos
 
     def work(data: bytes) -> Pieces:
-        from companion.vision.photo import open_photo
-
-        return photos.reader.see(open_photo(data))
+        return photos.reader.see(opened(data))
 
     pieces = with_upload(work)
     found = [piece for piece in pieces.pieces if piece.kind == "tile"]
@@ -144,7 +158,7 @@ def tiles() -> Response:
     return jsonify(tiles=[piece.values for piece in found], sure=all(p.sure for p in found))
 
 
-def _game_with(game_id: str, seat: int) -> Game:
+def _game_with(game_id: str, seat: int) -> SavedGame:
     game = services().table.game(game_id)
     if seat >= len(game.state.seats):
         raise CompanionError("not-found", say("There is no such player."))
@@ -157,11 +171,13 @@ def _shot(game_id: str, seat: int) -> Shot:
     raise CompanionError("not-found", say("Photos are not kept for long. Take it again."))
 
 
-def _with_photo(shown: Shown, index: int, shot: Shot) -> Response:
+def _with_photo(shown: Shown, shot: Shot, index: int) -> Response:
     if shown.outlines is not None:
         seat = shown.game.state.seats[index]
         moves = (seat.offer.seat if seat.offer else seat).moves
         services().photos.hold(
-            shown.game.id, index, replace(shot, outlines=shown.outlines, moves=moves)
+            shown.game.id,
+            index,
+            replace(shot, outlines=shown.outlines, drawn_outline=shown.drawn_outline, moves=moves),
         )
     return answer(shown.game)

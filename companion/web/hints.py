@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from companion.rules import CompanionError, Drawn, Square, Tile, low_first, problems, say, score
-from companion.table import Game, squares
+from companion.table import SavedGame
 
 
-def hint(game: Game, index: int) -> dict[str, Any]:
+def hint(game: SavedGame, index: int) -> dict[str, Any]:
     from companion import advice
 
     rules, now = game.setup.rules, game.state.round
@@ -25,7 +25,7 @@ def hint(game: Game, index: int) -> dict[str, Any]:
             seat.square, offered, rules, _gone(now.turned, seat.square, offered)
         )
         return {"pick": free[pick.index], "message": pick.message}
-    later = [drawn.tile for drawn in squares.held(seat)[1:]]
+    later = [drawn.tile for drawn in seat.held[1:]]
     return advice.hint(seat.square, rules, gone=_gone(now.turned, seat.square, later)).to_json()
 
 
@@ -36,7 +36,7 @@ def _gone(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> l
     return list(gone.elements())
 
 
-def review(game: Game, index: int) -> dict[str, Any]:
+def review(game: SavedGame, index: int) -> dict[str, Any]:
     """The turns are taken from the square as it lies now, so they include every correction."""
     seat, rules = game.state.seats[index], game.setup.rules
     if not isinstance(seat.position, Square):
@@ -46,7 +46,7 @@ def review(game: Game, index: int) -> dict[str, Any]:
     return {"name": seat.name, "score": score(seat.square, rules).total, "turns": turns}
 
 
-def _turn(game: Game, final: Square, number: int) -> dict[str, Any]:
+def _turn(game: SavedGame, final: Square, number: int) -> dict[str, Any]:
     from companion import advice
 
     tiles, cells = final.tiles or (), final.cells

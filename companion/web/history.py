@@ -2,50 +2,44 @@
 
 from flask import Blueprint, Response, jsonify, make_response, request
 
-from companion.rules import GAME_NAMES, Square, score
-from companion.table import archive, history
+from companion.rules import GAMES, game_of
+from companion.table import Seat, archive, history
 from companion.web import inputs
 from companion.web.services import services
 
 blueprint = Blueprint("history", __name__, url_prefix="/api")
 
+_TITLES = {name: game.title for name, game in GAMES.items()}
 MAX_IMPORT_BYTES = 16_000_000
 """The page sends a larger export in several parts."""
 
 
 @blueprint.get("/games")
 def listing() -> Response:
-    page = inputs.query("page").otherwise(0).whole(0, 10**6)
+    page = inputs.query_number("page", 0, 10**6, 0)
     found = history.listing(services().table.database, page, playing="playing" in request.args)
-    return jsonify(found | {"titles": GAME_NAMES})
+    return jsonify(found | {"titles": _TITLES})
 
 
 @blueprint.get("/statistics")
 def statistics() -> Response:
     with services().table.database.transaction() as db:
-        return jsonify(history.statistics(db) | {"titles": GAME_NAMES})
+        return jsonify(history.statistics(db) | {"titles": _TITLES})
 
 
 @blueprint.get("/games/<game_id>/steps")
 def steps(game_id: str) -> Response:
     table = services().table
     game = table.game(game_id)
+
+    def shown(seat: Seat) -> dict[str, object]:
+        points = game_of(seat.position).score(seat.position, game.setup.rules)
+        view: dict[str, object] = {"name": seat.name, "position": seat.position.to_json()}
+        return view if points is None else view | {"score": points}
+
+    played = table.steps(game)
     return jsonify(
-        steps=[
-            {
-                "event": step.event,
-                "seats": [
-                    {"name": seat.name, "position": seat.position.to_json()}
-                    | (
-                        {"score": score(seat.position, game.setup.rules).total}
-                        if isinstance(seat.position, Square)
-                        else {}
-                    )
-                    for seat in step.state.seats
-                ],
-            }
-            for step in table.steps(game)
-        ]
+        steps=[{"event": s.event, "seats": [*map(shown, s.state.seats)]} for s in played]
     )
 
 
@@ -70,8 +64,8 @@ def export(game_id: str | None = None) -> Response:
 
 @blueprint.post("/import")
 def restore() -> Response:
-    database, file = services().table.database, inputs.body(MAX_IMPORT_BYTES)
-    first = inputs.query("first").otherwise(1).whole(1, 10**8)
+    database, file = services().table.database, inputs.body(object, MAX_IMPORT_BYTES)
+    first = inputs.query_number("first", 1, 10**8, 1)
     return jsonify(archive.restore(database, file, first, check_only="check" in request.args))
 
 

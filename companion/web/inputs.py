@@ -1,23 +1,31 @@
 """A request's JSON body and query, checked."""
 
+from typing import Annotated, Any, TypeVar
+
 from flask import request
 
 from companion.rules import MAX_SETS, Rules, checked_rules
-from companion.table.fields import Field, parse_json
+from companion.table.forms import Request, checked, parse_json, whole
+
+T = TypeVar("T")
 
 MAX_ACTION_BYTES = 64_000
 
 
-def body(limit: int = MAX_ACTION_BYTES) -> Field:
+def body(form: type[T], limit: int = MAX_ACTION_BYTES) -> T:
     request.max_content_length = limit
-    return parse_json(request.get_data())
+    return checked(form, parse_json(request.get_data()))
 
 
-def query(name: str) -> Field:
-    """A short run of digits counts as a number."""
-    text = request.args.get(name)
-    is_number = text is not None and text.isascii() and text.isdigit() and len(text) < 10
-    return Field(int(text or 0) if is_number else text, name)
+def query(name: str, form: Any, default: object = None) -> Any:
+    return checked(form, request.args.get(name, default), name)
+
+
+def query_number(name: str, low: int, high: int, default: int | None = None) -> int:
+    text = request.args.get(name, str(default))
+    is_number = text.isascii() and text.isdigit() and len(text) < 11
+    form: Any = Annotated[int, whole(low, high)]
+    return int(checked(form, int(text) if is_number else None, name))
 
 
 def query_rules(game: str | None) -> Rules:
@@ -25,8 +33,8 @@ def query_rules(game: str | None) -> Rules:
 
 
 def query_sets() -> int | None:
-    return query("sets").whole(1, MAX_SETS) if query("sets") else None
+    return query_number("sets", 1, MAX_SETS) if "sets" in request.args else None
 
 
 def query_request() -> str:
-    return Field(request.args.get("request", ""), "request").text(100)
+    return str(query("request", Request, ""))

@@ -6,8 +6,8 @@ from typing import Any
 
 from companion.rules import Columns, CompanionError, problems, say, score, tile_of
 from companion.table import Seat, Setup
-from companion.table.board import Board
 from companion.table.folder import replace_file
+from companion.table.square_edit import SquareEdit
 from companion.web.photos import Shot, as_jpeg
 
 
@@ -40,7 +40,7 @@ def _truth(seat: Seat, setup: Setup) -> dict[str, Any]:
         tiles = sorted(sorted(tile) for tile in faces if tile)
         counts = {"tiles": tiles, "dice": [], "face_down": position.face_down}
         return truth | {"columns": position.columns} | counts
-    board = Board.of(seat)
+    board = SquareEdit.of(seat)
     if position.drawn:
         truth["drawn"] = sorted(position.drawn.tile)
     if any(fix.seen == 0 for fix in seat.fixes):

@@ -8,14 +8,18 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
+from pathlib import Path
 from tempfile import SpooledTemporaryFile
-from typing import IO, TYPE_CHECKING, Protocol, TypeVar, cast
+from typing import IO, TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from flask import request
 
 from companion import libraries
+from companion.following.record import Record
+from companion.following.verdict import Verdict
 from companion.reading.results import Outline, Pieces, Place, Reading
 from companion.rules import CompanionError, Rules, say
 
@@ -32,9 +36,15 @@ _WORKER = ThreadPoolExecutor(1, thread_name_prefix="reader")
 _SERIALS = itertools.count(time.time_ns() // 1_000_000)
 
 
-class Reader(Protocol):
+class PhotoReader(Protocol):
+    """What the routes need of `companion.following.photos`."""
+
     def see(self, photo: "Photo", /) -> Pieces: ...
-    def read(self, photo: "Photo", game: str | None, rules: Rules, sets: int, /) -> Reading: ...
+    def read(
+        self, photo: "Photo", game: str | None, rules: Rules, sets: int, known_set: Any, /
+    ) -> Reading: ...
+    def begin_with(self, reading: Reading, record: Record, /) -> Verdict: ...
+    def judge(self, photo: "Photo", record: Record, known_set: Any, /) -> Verdict: ...
     def warm_up(self) -> None: ...
 
 
@@ -42,27 +52,55 @@ class Reader(Protocol):
 class Shot:
     """A photo that has been read. `preview` is a small upright JPEG."""
 
-    reading: Reading
     preview: bytes
     size: tuple[int, int]
     source: bytes
     outlines: Mapping[Place, Outline] = field(default_factory=dict)
     """By table place."""
+    drawn_outline: Outline | None = None
     moves: int = 0
     """How many the seat had made. After more, a solitaire no longer lies as in the photo."""
     serial: int = field(default_factory=lambda: next(_SERIALS))
     taken: float = field(default_factory=time.monotonic)
 
+    @classmethod
+    def of(cls, photo: "Photo", data: bytes) -> "Shot":
+        from companion.vision.photo import CLOSE_LOOK, FIRST_LOOK
+
+        source = data if len(data) <= _SMALL_FILE else as_jpeg(photo, CLOSE_LOOK, 95)
+        return cls(as_jpeg(photo, FIRST_LOOK, 80), photo.size, source)
+
+
+def opened(data: bytes) -> "Photo":
+    from companion.vision.photo import open_photo
+
+    return open_photo(data)
+
 
 class Photos:
-    def __init__(self, reader: Reader | None = None) -> None:
-        self._reader = reader
+    """Reads photos with the set that the player has taught, which is saved in `folder`."""
+
+    def __init__(self, folder: Path, reader: PhotoReader | None = None) -> None:
+        self._folder, self._reader = folder, reader
         self._held: OrderedDict[tuple[str, int], Shot] = OrderedDict()
         self._lock = threading.Lock()
 
     @property
-    def reader(self) -> Reader:
-        return self._reader or cast(Reader, import_module("companion.reading"))
+    def reader(self) -> PhotoReader:
+        return self._reader or cast(PhotoReader, import_module("companion.following.photos"))
+
+    def read(self, photo: "Photo", game: str | None, rules: Rules, sets: int) -> Reading:
+        return self.reader.read(photo, game, rules, sets, self._known_set())
+
+    def judge(self, photo: "Photo", record: Record) -> Verdict:
+        return self.reader.judge(photo, record, self._known_set())
+
+    def _known_set(self) -> Any:
+        from companion.live.saved import CalibrationFile
+
+        # Damaged calibration is reported where it is set up, and must not stop photos.
+        with suppress(CompanionError):
+            return CalibrationFile(self._folder).load().known_set()
 
     def warm_up(self) -> None:
         """Load the models in the background, so that the first photo does not wait for them."""
@@ -76,14 +114,6 @@ class Photos:
                 logging.getLogger(__name__).exception("The reader could not be loaded.")
 
         _WORKER.submit(load)
-
-    def shoot(self, data: bytes, game: str | None, rules: Rules, sets: int) -> Shot:
-        from companion.vision.photo import CLOSE_LOOK, FIRST_LOOK, open_photo
-
-        photo = open_photo(data)
-        reading = self.reader.read(photo, game, rules, sets)
-        source = data if len(data) <= _SMALL_FILE else as_jpeg(photo, CLOSE_LOOK, 95)
-        return Shot(reading, as_jpeg(photo, FIRST_LOOK, 80), photo.size, source)
 
     def hold(self, game_id: str, seat: int, shot: Shot) -> None:
         with self._lock:

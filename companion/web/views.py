@@ -1,31 +1,35 @@
 """A game as the page needs it. Places here are those of each seat's `position`."""
 
+import secrets
+from collections.abc import Callable
 from typing import Any
 
 from companion.rules import (
-    GAME_NAMES,
-    OPTIONS,
-    Columns,
-    Rules,
+    Layout,
+    Place,
+    columns,
     domingo,
+    game_named,
+    game_of,
     problems,
     score,
-    solitaire,
     standings,
 )
-from companion.table import Game, Seat, Setup, State, outcome, rounds
+from companion.table import SavedGame, Seat, Setup, State, outcome, rounds
 from companion.web.photos import Shot
 
+_RUN = secrets.token_hex(2)
+"""After a backup has been put back, a page on the same version number must look again."""
 Json = dict[str, Any]
 
 
 def stamp(version: int, shots: dict[int, Shot]) -> str:
     """Changes whenever a game's view does."""
-    return f"{version}-{sum(shot.serial for shot in shots.values())}"
+    return f"{version}-{_RUN}-{sum(shot.serial for shot in shots.values())}"
 
 
-def game_view(game: Game, shots: dict[int, Shot]) -> Json:
-    setup, state = game.setup, game.state
+def game_view(game: SavedGame, shots: dict[int, Shot]) -> Json:
+    setup, state, rules = game.setup, game.state, game_named(game.state.game)
     seats = [
         _seat(setup, seat) | {"photo": _photo(game.id, index, seat, shots.get(index))}
         for index, seat in enumerate(state.seats)
@@ -35,9 +39,13 @@ def game_view(game: Game, shots: dict[int, Shot]) -> Json:
         "version": game.version,
         "stamp": stamp(game.version, shots),
         "game": state.game,
-        "title": GAME_NAMES[state.game],
+        "title": rules.title,
+        "layout": rules.layouts[0],
+        "end_to_end": getattr(rules, "end_to_end", False),
         "mode": setup.mode,
-        "rules": {option.name: option.title for option in OPTIONS if option.name in setup.rules},
+        "rules": {
+            option.name: option.title for option in rules.options if option.name in setup.rules
+        },
         "sample": setup.sample,
         "status": outcome.status(setup, state),
         "news": {"lines": game.news.lines, "tone": game.news.tone},
@@ -56,17 +64,28 @@ def _seat(setup: Setup, seat: Seat) -> Json:
         "position": seat.position.to_json(),
         "moves": seat.moves,
         "problems": [problem.to_json() for problem in problems(seat.position, setup.rules)],
-        "doubts": [
-            doubt.to_json() | {"at": doubt.at and seat.in_position(doubt.at)}
-            for doubt in seat.doubts
-        ],
+        "doubts": [doubt.moved(seat.in_position).to_json() for doubt in seat.doubts],
         "questions": [question.to_json() for question in seat.questions],
-        "offer": offer and {"reason": offer.reason, "position": offer.seat.position.to_json()},
+        "offer": offer
+        and {
+            "reason": offer.reason,
+            "position": offer.seat.position.to_json(),
+            "differs": _differences(seat, offer.seat),
+        },
     }
-    if isinstance(seat.position, Columns):
-        return view | _columns(seat.position, setup.rules)
+    return view | _BY_LAYOUT[seat.position.layout](setup, seat)
+
+
+def _differences(known: Seat, offered: Seat) -> list[Place]:
+    """The places of an offered position at which the game has something else."""
+    was = {offered.in_position(known.on_table(at)): e for at, e in known.position.contents.items()}
+    now = offered.position.contents
+    return sorted(at for at in was.keys() | now.keys() if was.get(at) != now.get(at))
+
+
+def _square(setup: Setup, seat: Seat) -> Json:
     square, scored = seat.square, score(seat.square, setup.rules)
-    return view | {
+    return {
         "score": scored.total,
         "lines": [
             line.to_json() | {"title": line.line.title, "hand_title": line.hand and line.hand.title}
@@ -80,24 +99,30 @@ def _seat(setup: Setup, seat: Seat) -> Json:
     }
 
 
-def _columns(position: Columns, rules: Rules) -> Json:
+def _columns(setup: Setup, seat: Seat) -> Json:
+    position = seat.columns
     return {
-        "legal": [move.to_json() for move in solitaire.legal_moves(position, rules)],
-        "stock": solitaire.unseen(position),
+        "legal": [move.to_json() for move in game_of(position).legal_moves(position, setup.rules)],
+        "stock": columns.unseen(position),
         "face_down": position.face_down,
     }
+
+
+_BY_LAYOUT: dict[Layout, Callable[[Setup, Seat], Json]] = {"square": _square, "columns": _columns}
+_PIECES_STAY: dict[Layout, bool] = {"square": True, "columns": False}
+"""Whether a photo still shows part of the game after further moves."""
 
 
 def _photo(game_id: str, index: int, seat: Seat, shot: Shot | None) -> Json | None:
     """While a table is on offer, the photo is labelled as that."""
     shown = seat.offer.seat if seat.offer else seat
-    if shot is None or (isinstance(seat.position, Columns) and shown.moves != shot.moves):
+    if shot is None or not (_PIECES_STAY[seat.position.layout] or shown.moves == shot.moves):
         return None
     return {
         "url": f"/api/games/{game_id}/seats/{index}/photo?n={shot.serial}",
         "size": shot.size,
         "outlines": [{"at": shown.in_position(at), "points": o} for at, o in shot.outlines.items()],
-        "drawn_outline": shot.reading.drawn_outline if shown.moves == shot.moves else None,
+        "drawn_outline": shot.drawn_outline if shown.moves == shot.moves else None,
         "current": shown.moves == shot.moves and not seat.offer,
     }
 

@@ -9,15 +9,18 @@ import numpy as np
 from companion.rules import Position
 from models.scenes import clutter
 from models.scenes.bodies import Array
-from models.scenes.camera import Camera, add_noise, metered_gain
+from models.scenes.camera import Camera, metered_gain
 from models.scenes.layouts import Piece, Tile, random_habits
 from models.scenes.plays import Act, domingo_acts, solitaire_acts
 from models.scenes.stage import random_stage
 from models.scenes.trials import extent_of, framing
 
-FRAMES_A_SECOND = 10
-_STILL_FRAMES, _HAND_FRAMES, _HOVER_FRAMES = 10, 3, 7
-_NOISE = 3.0
+STILL_SECONDS = 1.0
+"""How long the table stands still after each act."""
+NOISE = 3.0
+"""A webcam's noise in indoor light, in levels out of 255."""
+_LID_HEIGHT, _LID_LENS = 9.0, 0.78
+"""A laptop's webcam: halves above the table, and its focal length in picture widths."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Film:
     mishaps: bool = True
     size: tuple[int, int] = (1280, 720)
     shape: int | None = None
+    laptop: bool = False
 
     def takes(self) -> Iterator[Take]:
         rng = np.random.default_rng([self.seed, 0, 2])  # apart from the training scenes' seeds
@@ -57,6 +61,14 @@ class Film:
         everything = list({piece for act in acts for piece in act.pieces})
         turn = 180 * self.far_side + rng.uniform(-10, 10)
         camera = framing(extent_of(everything, stage), self.size, self.tilt, turn, 0.84)
+        if self.laptop:
+            camera = framing(
+                extent_of(everything, stage), self.size, self.tilt, turn, 0.9, _LID_LENS
+            )
+            distance = max(camera.distance, _LID_HEIGHT / np.cos(np.radians(self.tilt)))
+            camera = replace(
+                camera, distance=distance, pixels_a_half=_LID_LENS * self.size[0] / distance
+            )
         light, before = 1.0, list[Piece]()
         for act in acts:
             if act.kind == "bump":
@@ -105,10 +117,6 @@ def _hand_over(
     )
 
 
-def frames_of(take: Take, rng: np.random.Generator) -> Iterator[Array]:
-    """The video of one take. Now and then the hand stops over the table, long enough to be read."""
-    if take.with_hand is not None:
-        for _ in range(_HOVER_FRAMES if rng.random() < 0.3 else _HAND_FRAMES):
-            yield add_noise(rng, take.with_hand, _NOISE)
-    for _ in range(_STILL_FRAMES):
-        yield add_noise(rng, take.picture, _NOISE)
+def hand_seconds(rng: np.random.Generator) -> float:
+    """How long a hand is in view. Now and then it stops, long enough to be read."""
+    return 0.7 if rng.random() < 0.3 else 0.3

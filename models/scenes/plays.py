@@ -7,7 +7,18 @@ from random import Random
 import numpy as np
 
 from companion.advice import ColumnsHint, hint
-from companion.rules import Columns, Drawn, Laid, Move, Position, Square, solitaire, tile_of
+from companion.rules import (
+    Columns,
+    Drawn,
+    Laid,
+    Move,
+    Position,
+    Square,
+    game_of,
+    solitaire_named,
+    tile_of,
+)
+from companion.rules.games.columns import shift
 from models.scenes.bodies import Rng, chance
 from models.scenes.layouts import ColumnPlan, Habits, Piece, Tile, random_plan, random_tiling, strew
 from models.scenes.stage import bury
@@ -98,13 +109,13 @@ class _Table:
 
 def _played(game: str, dealer: Random, most_moves: int) -> list[Columns]:
     """By the hints, and where they find no way, by any move that leads somewhere new."""
-    deal, plan = solitaire.deal(game, dealer), list[Move]()
+    deal, plan = solitaire_named(game).deal(dealer), list[Move]()
     positions = [deal.position]
-    while len(positions) <= most_moves and not solitaire.is_won(deal.position):
+    while len(positions) <= most_moves and not deal.game.is_won(deal.position):
         if not plan:
             advice = hint(deal.position, think=0.05)
             assert isinstance(advice, ColumnsHint)
-            legal = solitaire.legal_moves(deal.position)
+            legal = deal.game.legal_moves(deal.position)
             fresh = [move for move in legal if deal.play(move).position not in positions]
             if not (plan := list(advice.moves) or dealer.sample(fresh, min(1, len(fresh)))):
                 break
@@ -124,10 +135,10 @@ def _illegal_move(rng: Rng, position: Columns, earlier: list[Columns]) -> Column
         for source, target in permutations(range(len(position.columns)), 2)
         if position.columns[source]
         and position.columns[source][-2:-1] != ("#",)
-        and solitaire.why_not_move(position, Move(source, target))
-        and _tops(solitaire.shift(position, Move(source, target))) not in map(_tops, earlier)
+        and game_of(position).why_not(position, Move(source, target))
+        and _tops(shift(position, Move(source, target))) not in map(_tops, earlier)
     ]
-    return solitaire.shift(position, moves[rng.integers(len(moves))]) if moves else None
+    return shift(position, moves[rng.integers(len(moves))]) if moves else None
 
 
 def solitaire_acts(

@@ -1,11 +1,11 @@
 from random import Random
 
 import pytest
+from companion.following.column_events import catching_up
+from companion.following.column_stories import renamed
 
 from benchmarks.follow import follow
 from companion.following import Follower
-from companion.following.column_events import catching_up
-from companion.following.column_stories import renamed
 from companion.rules import Columns, Move, solitaire
 from models.scenes.films import Film
 from tests.following.looks import settle

@@ -3,13 +3,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-
-from companion.following import Follower
-from companion.following.bumps import bump_between
 from companion.following.column_fit import ColumnFit
 from companion.following.column_stories import stories
 from companion.following.flats import Flats
 from companion.following.marks import grey
+
+from companion.following import Follower
+from companion.following.bumps import bump_between
 from companion.reading.columns.reader import find_columns
 from companion.vision.detections import Detections
 from companion.vision.nets import READER

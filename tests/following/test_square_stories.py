@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-
 from companion.following.square_drawn import Waiting
 from companion.following.square_memory import SquareMemory
 from companion.following.square_stories import question_about, stories
+
 from companion.reading.square.evidence import ALONE, EMPTY, ON_BLANK, STATES, Evidence
 from companion.rules import Drawn, Square
 

@@ -4,10 +4,10 @@ from random import Random
 import cv2
 import numpy as np
 import pytest
-
-from companion.following import Follower, stack_fit
 from companion.following.stack_fit import StackView
 from companion.following.stack_memory import Top
+
+from companion.following import Follower, stack_fit
 from companion.reading.columns.evidence import Slot
 from companion.reading.stacks.finding import detect_stacks, top_slot
 from companion.rules import solitaire, tile_of

@@ -6,9 +6,9 @@ import sys
 from contextlib import closing
 
 import pytest
+from companion.table.fields import Field
 
 from companion.table import Table, archive, history
-from companion.table.fields import Field
 from companion.table.folder import data_folder as chosen_folder
 from tests.table.positions import square
 from tests.table.test_storage import exported, refusal

@@ -5,11 +5,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from companion.table.fields import Field, parse_json
 
 from companion.rules import CompanionError, say
 from companion.table import Table, archive, history, stored
 from companion.table.database import Database
-from companion.table.fields import Field, parse_json
 from tests.table.positions import columns, full, square
 
 FIXTURES = Path(__file__).parent / "format-1"

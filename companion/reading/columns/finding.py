@@ -15,10 +15,18 @@ from companion.vision.reader import Cells
 
 ASKEW = 0.35
 """A half that is further out of line than this belongs to no column."""
-_SAME_COLUMN, _SAME_HALF = 0.48, 0.25
+_SAME_COLUMN = 0.48
+"""Halves across within which two tiles are of one column: just under half a tile's width."""
+_SAME_HALF = 0.25
+"""Halves within which a found half counts as the one at a place, and is not asked about again."""
 _GRID = 0.08
+"""Halves between the places that are tried for a tile's middle."""
 _LONGEST_GAP = 5.5
-_LEAST_HALVES, _MOST_OF_A_SET = 4, 44
+"""Halves of a column that may go unfound: two plain backs, and the gaps beside them."""
+_LEAST_HALVES = 4
+"""Fewer halves give no plane."""
+_MOST_OF_A_SET = 44
+"""From so many clear halves of the 56, the faint ones are not needed."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +77,7 @@ def _grouped(middles: Array, usable: Array) -> list[list[int]]:
 
 
 def _distinct(groups: list[list[int]], middles: Array, width: int) -> list[list[int]]:
-    """Without the strays that a larger group leaves no room for."""
+    """The groups without the strays that a larger group leaves no room for."""
     kept: list[list[int]] = []
     for group in sorted(groups, key=len, reverse=True):
         x, y = middles[group[len(group) // 2]]
@@ -109,7 +117,7 @@ def _direction(plane: Plane, halves: Cells) -> Direction:
 
 
 def directions(detections: Detections) -> list[Direction]:
-    """The likeliest first. Where nothing tells, the player is at the picture's bottom."""
+    """The ways that the columns may run. Of equally likely ones, the player's is the bottom."""
     # A checked cloth is full of faint backs. Where most of a set is clear, those are not needed.
     least = 0.95 if (detections.half_chances > 0.99).sum() > _MOST_OF_A_SET else 0.5
     halves = detections.halves[detections.half_chances > least][: 2 * len(ALL_TILES) + 2]
@@ -203,12 +211,12 @@ def detect_columns(detections: Detections, direction: Direction) -> DetectedColu
     cells = (direction.halves + asked)[found]
     hand = detections.found.hand_at(cells.centres)
     slots = (Slot.of(cells[k : k + 2], hand[k : k + 2]) for k in range(0, len(cells), 2))
-    lanes = []
-    for lane_places, _ in marches:
-        own = [next(slots) for _ in lane_places[::2]]
+    columns = []
+    for column_places, _ in marches:
+        own = [next(slots) for _ in column_places[::2]]
         while own and own[0].empty <= own[0].least:
             own.pop(0)
         if own:
-            lanes.append(DetectedColumn(float(np.mean(lane_places[:2], 0)[0]), tuple(own)))
+            columns.append(DetectedColumn(float(np.mean(column_places[:2], 0)[0]), tuple(own)))
     width = 2 if direction.sideways else 1
-    return DetectedColumns(tuple(lanes), width, direction.rightwards, plane=direction.plane)
+    return DetectedColumns(tuple(columns), width, direction.rightwards, plane=direction.plane)

@@ -17,7 +17,11 @@ from companion.vision.reader import Cells, normalised
 ON_BLANK, ALONE, EMPTY = 6, 12, 19
 STATES = 20
 _FLOOR = 2e-5
-_DIE_REACH, _NEAT = 0.42, 0.14
+"""The least chance of any state, since the reader is never beyond error."""
+_DIE_REACH = 0.42
+"""Cells from a cell's middle within which a die's foot stands on that cell."""
+_NEAT = 0.14
+"""Cells within which a found half lies on the lattice, and need not be asked about again."""
 DIE_SIDE, _SUNK = 0.7, 0.35
 """In cells: a die's usual side, and how far below the tiles' faces the table is."""
 _TOPS = np.array(

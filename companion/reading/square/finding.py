@@ -31,7 +31,19 @@ from companion.vision.plane import Plane
 from companion.vision.reader import Cells, normalised
 
 _MOST_LATTICES = 4
+"""Groups of halves that are read as squares: the player's, a neighbour's and their stocks."""
 _TURNS = np.radians([0, 22, 45, 68])
+"""A die may stand turned any way on its cell, and the reader allows for 11° either way."""
+_LEAST_SUPPORT, _LEAST_SUPPORT_A_CELL = 9.0, 3.0
+"""By these costs a square must beat bare table, in all and for each cell. Coins reach a third."""
+_NO_STOCK = 4
+"""Fewer tiles with no die among them are the stock, if a die stands alone somewhere."""
+_LEAST_DIE, _CLEAR_DIE = 12, 0.85
+"""A lone die is at least so many pixels wide, and its value this likely. Specks are neither."""
+_FURTHEST_DRAWN = 8.0
+"""Halves from the square's nearest cell beyond which a tile is another player's, or spare."""
+_ODD_SIZE = 0.2
+"""The share by which a drawn tile's size may differ from that of the square's halves."""
 
 
 @dataclass(frozen=True)
@@ -45,18 +57,29 @@ class SeenSquare:
         return self.guesses[0]
 
     @property
+    def is_believable(self) -> bool:
+        """Whether pieces explain these cells far better than coins, cards or a cloth would."""
+        states = self.best.states.items()
+        gains = [self.evidence[c].costs[EMPTY] - self.evidence[c].costs.min() for c, _ in states]
+        support = sum(gains) - self.best.cost
+        return bool(support > max(_LEAST_SUPPORT, _LEAST_SUPPORT_A_CELL * len(gains)))
+
+    @property
     def patches(self) -> Array:
         return np.array([self.evidence[cell].patch for cell in self.best.states]).reshape(-1, 2, 3)
 
 
-def promising_lattices(detections: Detections) -> list[Lattice]:
-    """Large ones, and those beside a die: a face-up stock may be larger than the square."""
+def _has_a_die(detections: Detections, lattice: Lattice) -> bool:
     _, chances, feet = detections.dice
+    patches = detections.halves.patches[list(lattice.members.values())]
+    return bool((np.abs(affine.within(patches, feet[chances > 0.5])).max(-1) < 1.5).any())
+
+
+def promising_lattices(detections: Detections) -> list[Lattice]:
+    """Large lattices, and those beside a die: a face-up stock may be larger than the square."""
 
     def promise(lattice: Lattice) -> int:
-        patches = detections.halves.patches[list(lattice.members.values())]
-        near = np.abs(affine.within(patches, feet[chances > 0.5])).max(-1) < 1.5
-        return len(lattice.members) + 12 * bool(near.any())
+        return len(lattice.members) + 12 * _has_a_die(detections, lattice)
 
     return sorted(lattices(detections.halves, detections.face_up), key=promise)[::-1][
         :_MOST_LATTICES
@@ -70,7 +93,9 @@ def lone_dice(detections: Detections) -> list[SeenSquare]:
     on_tile = np.abs(affine.within(halves.reshape(-1, 2, 3), feet)).max(-1) < 0.45
     found = []
     for k in np.argsort(np.abs(detections.pyramid.fractions(feet) - 0.5).sum(1)):
-        if chances[k] > 0.5 and not on_tile[:, k].any():
+        is_clear = np.exp(normalised(tops.faces[k, 1:]).max()) > _CLEAR_DIE
+        is_large = affine.sizes(tops.patches[k]) > _LEAST_DIE
+        if chances[k] > 0.6 and is_clear and is_large and not on_tile[:, k].any():
             patch = affine.compose(tops.patches[k], np.eye(2, 3) / DIE_SIDE)
             patch[:, 2] = (feet[k] + tops.centres[k]) / 2
             costs = np.full(STATES, 11.0)
@@ -82,28 +107,43 @@ def lone_dice(detections: Detections) -> list[SeenSquare]:
     return [square for square in found if square.best.states]
 
 
+def off_centre(detections: Detections, square: SeenSquare) -> float:
+    """How far a square's middle lies from the picture's, in shares of its width and height."""
+    middle = detections.pyramid.fractions(square.patches[:, :, 2].mean(0))
+    return float(np.linalg.norm(middle - 0.5))
+
+
+def _are_apart(one: SeenSquare, other: SeenSquare) -> bool:
+    return bool(np.abs(affine.within(one.patches, other.patches[:, :, 2])).max(-1).min() > 1.4)
+
+
 def find_squares(
     detections: Detections, sets: int, rightwards: Array | None = None
 ) -> list[SeenSquare]:
-    """The square; or, before the first tile, each die that could be the starting one."""
+    """The squares in view, the player's first; or each die that could be a square's start."""
 
     def merit(square: SeenSquare) -> float:
         cells = square.best.states
         return len(cells) + 20 * square.best.has_die - 12 * (not fits_square(cells))
 
-    found = []
+    found, whole = [], list[SeenSquare]()
     for upright in promising_lattices(detections):
+        if whole and not (len(upright.members) > 3 and _has_a_die(detections, upright)):
+            break
         lattice = upright if rightwards is None else upright.facing(rightwards)
         evidence = square_evidence(detections, lattice)
         square = SeenSquare(lattice.plane, evidence, guesses(evidence, sets))
-        if square.best.pairs:
-            found.append(square)
-            if square.best.has_die and len(square.best.pairs) >= 4:
-                break
+        found += [square] * bool(square.best.pairs)
+        if square.best.has_die and len(square.best.pairs) > 1 and square.is_believable:
+            apart = all(_are_apart(square, other) for other in whole)
+            whole += [square] * (apart and fits_square(square.best.states))
+    if len(whole) > 1:
+        return sorted(whole, key=lambda square: off_centre(detections, square))
+    found = [square for square in found if square.is_believable]
     best = max(found, key=merit, default=None)
-    if best and (best.best.has_die or len(best.best.pairs) > 1):
+    if best and (best.best.has_die or len(best.best.pairs) >= _NO_STOCK):
         return [best]
-    return lone_dice(detections) or found[:1]
+    return lone_dice(detections) or ([best] if best else [])
 
 
 def cells_around(tops: Array, middles: Array) -> Array:
@@ -131,6 +171,16 @@ def covered_halves(detections: Detections, taken: Array) -> Cells:
     return _halves_under(detections, tops.patches[loose][:3], feet[loose][:3])
 
 
+def _is_within_reach(tile: SeenTile, patches: Array) -> bool:
+    """Whether a tile lies near these cells, and is of their size as a dotted cloth is not."""
+    away = np.abs(affine.within(patches, tile.centre[None])).max(-1)[:, 0]
+    nearest = patches[away.argmin()]
+    odd = abs(np.log(affine.sizes(tile.halves.patches).mean() / affine.sizes(nearest)))
+    # At a slant, a half further off is about 4% smaller. A lone die tells a cell's size roughly.
+    slack = 0.04 * np.sin(np.radians(affine.tilts(nearest))) * away.min() + 0.3 * (len(patches) < 2)
+    return bool(away.min() < _FURTHEST_DRAWN and odd < _ODD_SIZE + slack)
+
+
 def tiles_beside(detections: Detections, patches: Array) -> list[SeenTile]:
     """The face-up tiles that are not among these cells."""
 
@@ -153,6 +203,7 @@ def tiles_beside(detections: Detections, patches: Array) -> list[SeenTile]:
         if tile.back_chance < 0.5
         and is_apart(tile.halves.centres).all()
         and cv2.pointPolygonTest(hull, tile.centre.tolist(), False) < 0
+        and _is_within_reach(tile, patches)
     ]
     # A doubtful second tile, such as a back taken for the 0-0, must not make the drawn one stock.
     return [tile for tile in tiles if tile.chance > 0.999 and tile.pips[:, 0].min() < 0.5] or tiles

@@ -1,4 +1,4 @@
-"""A Domingo position from a photo."""
+"""A square's position from a photo, with its doubts and its questions."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from companion.reading import retake
+from companion.reading import refusals, retake
 from companion.reading.doubts import THRESHOLDS, contested
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
 from companion.reading.square.evidence import ALONE, EMPTY, ON_BLANK, Evidence, value_of
-from companion.reading.square.finding import SeenSquare, drawn_as, tiles_beside
-from companion.reading.square.search import TILE_TWICE
+from companion.reading.square.finding import SeenSquare, drawn_as, off_centre, tiles_beside
+from companion.reading.square.search import TILE_TWICE, Guess
 from companion.rules import (
     Cell,
     Laid,
@@ -23,6 +23,7 @@ from companion.rules import (
     low_first,
     problems,
     say,
+    tile_name,
 )
 from companion.rules.positions import TURNS
 from companion.rules.tilings import box_cells
@@ -35,6 +36,8 @@ from companion.vision.plane import Plane
 
 _OVERRULED = 2.0
 """A cell read against its own evidence by this much is in doubt, however the rules like it."""
+_MOST_DOUBTS = 4
+"""With more cells in doubt, a picture that is blurred is not worth correcting by hand."""
 
 
 def corner_of(cells: Mapping[Cell, int]) -> Cell:
@@ -68,36 +71,68 @@ def _is_odd(evidence: Evidence, state: int | None) -> bool:
     return bool(die_differs or evidence.costs[state] > _OVERRULED)
 
 
-def _hidden_repeat(seen: SeenSquare, sets: int) -> set[Cell]:
-    """The cells of a tile that the picture, taken without the rules, shows once too often."""
-    for guess in seen.guesses[1:]:
-        if guess.cost < seen.best.cost + TILE_TWICE - 0.5 and (
-            over := used_up(guess.tiles, sets + 1)
-        ):
-            others = set(guess.tiles) - set(seen.best.tiles)
-            return {cell for laid in others if low_first(laid.tile) in over for cell in laid.at}
-    return set()
-
-
-def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...], sets: int) -> Iterator[Doubt]:
+def _pairing_doubts(seen: SeenSquare, sets: int) -> Iterator[Doubt]:
+    """A tile that the picture, taken without the rules, pairs otherwise and so shows too often."""
     top, left = corner_of(seen.best.states)
+    for guess in seen.guesses[1:]:
+        over = used_up(guess.tiles, sets + 1)
+        if guess.cost > seen.best.cost + TILE_TWICE - 0.5 or not over:
+            continue
+        for laid in sorted(set(guess.tiles) - set(seen.best.tiles), key=lambda laid: laid.at):
+            if low_first(laid.tile) in over:
+                first, second = ((row - top, column - left) for row, column in laid.at)
+                message = say(
+                    "Check how the cells pair up at row {row}, column {column}. If the {tile} lies "
+                    "there, it is in the square too often.",
+                    row=first[0] + 1,
+                    column=first[1] + 1,
+                    tile=tile_name(low_first(laid.tile)),
+                )
+                if laid.at in seen.best.pairs:
+                    yield from _differing_cells(seen, laid, guess)
+                else:
+                    yield Doubt(message, first, pair=(first, second))
+        return
+
+
+def _differing_cells(seen: SeenSquare, laid: Laid, rival: Guess) -> Iterator[Doubt]:
+    top, left = corner_of(seen.best.states)
+    for cell in laid.at:
+        if rival.states[cell] != seen.best.states[cell]:
+            at = cell[0] - top, cell[1] - left
+            yield cell_doubt(at, seen.best.values[cell], (rival.values[cell],))
+
+
+def cell_doubt(at: Place, value: int | None, candidates: tuple[int | None, ...]) -> Doubt:
+    row, column = at[0] + 1, at[1] + 1
+    if value:
+        message = say(
+            "Check row {row}, column {column}: it was read as {value}.",
+            row=row,
+            column=column,
+            value=value,
+        )
+    elif min(at) >= 0:
+        message = say("Check row {row}, column {column}.", row=row, column=column)
+    else:
+        message = say("Check whether more lies beside the square.")
+    return Doubt(message, at, candidates)
+
+
+def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...], sets: int) -> list[Doubt]:
+    (top, left), values = corner_of(seen.best.states), seen.best.values
     found = contested([(guess.cost, guess.values) for guess in seen.guesses], THRESHOLDS["square"])
-    twice = {place for p in broken if p.code == "tile-twice" for place in p.places}
-    suspect = {(row + top, column + left) for row, column in twice} | _hidden_repeat(seen, sets)
+    twice = {(r + top, c + left) for p in broken if p.code == "tile-twice" for r, c in p.places}
     for cell, evidence in seen.evidence.items():
-        if cell in suspect or evidence.hand > 0.5 or _is_odd(evidence, seen.best.states.get(cell)):
-            others = (
-                None if s == EMPTY else value_of(s) for s in np.argsort(evidence.costs).tolist()
-            )
-            mine = seen.best.values.get(cell)
-            found.setdefault(cell, tuple(dict.fromkeys(v for v in others if v != mine))[:3])
-    for (row, column), candidates in sorted(found.items()):
-        at = row - top, column - left
-        if (row, column) in seen.best.states or min(at) >= 0:
-            message = say("Check row {row}, column {column}.", row=at[0] + 1, column=at[1] + 1)
-        else:
-            message = say("Check whether more lies beside the square.")
-        yield Doubt(message, at, candidates)
+        if cell in twice or evidence.hand > 0.5 or _is_odd(evidence, seen.best.states.get(cell)):
+            states = np.argsort(evidence.costs).tolist()
+            others = dict.fromkeys(None if s == EMPTY else value_of(s) for s in states)
+            found.setdefault(cell, tuple(v for v in others if v != values.get(cell))[:3])
+    doubts = [
+        cell_doubt((row - top, column - left), values.get((row, column)), candidates)
+        for (row, column), candidates in sorted(found.items())
+    ]
+    return list({doubt.at: doubt for doubt in (*doubts, *_pairing_doubts(seen, sets))}.values())
 
 
 def _with_drawn(detections: Detections, seen: SeenSquare, square: Square) -> Reading:
@@ -138,6 +173,12 @@ def _dice_in_the_way(seen: SeenSquare) -> bool:
 def read_square(
     photo: Photo, detections: Detections, found: list[SeenSquare], rules: Rules, sets: int
 ) -> Reading:
+    if not found:
+        raise (
+            refusals.hand()
+            if refusals.hand_covers(detections, detections.halves.patches)
+            else retake.nothing_found(detections)
+        )
     seen = found[0]
     square = Square.from_cells(seen.best.values, seen.best.tiles, None, sets)
     reading = _with_drawn(detections, seen, square)
@@ -147,12 +188,23 @@ def read_square(
     advice = retake.advice(photo, detections, seen.patches, most_tilt)
     if _may_go_on_unseen(detections, seen) and retake.cut_off() not in advice:
         advice.append(retake.cut_off())
-    doubts = [*_cell_doubts(seen, broken, sets), *reading.doubts, *map(Doubt, advice)]
+    doubts = _cell_doubts(seen, broken, sets)
+    is_whole = domingo.is_full(square) and not broken
+    is_shaky = len(doubts) > _MOST_DOUBTS or any(p.code != "no-value" for p in broken)
+    cause = refusals.cause(photo, detections, seen.patches) if is_shaky or not is_whole else None
+    if cause and (is_shaky or cause.code != "blurred"):
+        raise cause
+    doubts += [*reading.doubts, *map(Doubt, advice)]
     if len(square.cells) < 3 or (not seen.best.has_die and len(seen.best.pairs) < TURNS):
         doubts.append(Doubt(say("Check that this is the whole square.")))
-    starts = dict.fromkeys(
-        Square.from_cells(each.best.values, (), reading.position.drawn, sets) for each in found
-    )
+    dice = [each.best.values for each in found if not each.best.pairs]
+    starts = dict.fromkeys(Square.from_cells(die, (), reading.position.drawn, sets) for die in dice)
+    if (
+        not dice
+        and found[1:]
+        and off_centre(detections, found[1]) < 2 * off_centre(detections, seen)
+    ):
+        doubts.append(Doubt(say("Two squares are in view. Check that this one is yours.")))
     return replace(
         reading,
         problems=broken,

@@ -16,10 +16,25 @@ from companion.rules.positions import SIDE
 from companion.rules.tiles import neighbours
 from companion.rules.tilings import box_cells, fits_square, joined_groups
 
-TILE_TWICE, BARE_BLANK, NO_DIE, TOO_WIDE = 5.5, 1.5, 3.0, 4.0
-SPARE_DIE, SECOND_DIE, SPARE_TILE = 2.0, 6.0, 2.5
-_WINDOW, _BEAM, _MOST_VALUES = 13.0, 60, 4
+# Each of these is a cost: minus the natural logarithm of how often a table is so.
+TILE_TWICE = 5.5
+"""A tile is there too often, as when two sets have been mixed."""
+BARE_BLANK = 1.5
+"""A blank has no die, as with a player who has only one."""
+NO_DIE = 3.0
+"""The starting cell is left empty, for the same reason but more seldom."""
+TOO_WIDE = 4.0
+"""The square does not fit in 5×5: the commonest slip in play."""
+SPARE_DIE, SPARE_TILE = 2.0, 2.5
+"""A piece that is no part of the square happens to lie on its grid."""
+SECOND_DIE = 6.0
+"""Two dice stand alone within the square."""
 _WORTH_A_FAVOUR = 5.0
+"""A state that costs less is tried wherever earlier views might speak for it."""
+_WINDOW = 13.0
+"""Readings that cost this much more than the best are dropped: two in a million."""
+_BEAM, _MOST_VALUES = 60, 4
+"""So many readings are kept at each cell, and so many states are tried for a clear half."""
 
 Favour = Callable[[Placement, int, int], float]
 """What a tile in this place, with its halves in these states, costs beyond its evidence."""
@@ -111,7 +126,7 @@ def _finished(guess: Guess) -> Guess:
 def guesses(
     evidence: Mapping[Cell, Evidence], sets: int = 1, favour: Favour | None = None
 ) -> list[Guess]:
-    """The best first."""
+    """The ways to read the cells, the best first."""
     beam: list[tuple[float, dict[Cell, int], tuple[Placement, ...], tuple[Tile, ...], int]]
     beam = [(0.0, {}, (), (), 0)]
     for cell in sorted(evidence):

@@ -12,11 +12,14 @@ from companion.vision.detections import Detections
 from companion.vision.pairing import SeenTile, paired
 from companion.vision.reader import Cells
 
-_LEAST_CHANCE, _HALF_SEEN = 0.8, 0.81
+_LEAST_CHANCE = 0.8
+"""The chance from which two halves count as a top. Lower, the sides of stacks come in."""
+_HALF_SEEN = 0.81
+"""The chance given to a top of which one half was found: just enough, and behind all others."""
 
 
 def looks_stacked(detections: Detections) -> bool:
-    """Few tiles, and some of them high above the table."""
+    """Whether few tiles are in view, and some of them high above the table."""
     faces = int(((detections.half_chances > 0.9) & detections.face_up).sum())
     backs = int(((detections.half_chances > 0.99) & ~detections.face_up).sum())
     if not 2 <= faces <= 2 * COLUMNS + 2 or backs > 2 * COLUMNS:
@@ -26,7 +29,7 @@ def looks_stacked(detections: Detections) -> bool:
 
 
 def _row_direction(tiles: list[SeenTile], rightwards: Array | None) -> Array:
-    """That of the tiles' edges that run along the row, since the tops are at any height."""
+    """The direction of the row, by the tiles' edges along it, since the tops are at any height."""
     if rightwards is None:
         centres = np.array([tile.centre for tile in tiles])
         rightwards = np.linalg.svd(centres - centres.mean(0))[2][0]
@@ -60,7 +63,7 @@ def possible_tops(detections: Detections) -> list[SeenTile]:
 
 
 def top_slot(detections: Detections, halves: Cells) -> Slot:
-    """Less likely if the two do not point to each other, as a half and the side below it do."""
+    """The slot of a top. Halves that do not point to each other may be a half and a side."""
     slot = Slot.of(halves, detections.found.hand_at(halves.centres))
     ways = affine.within(halves.patches, halves.centres)[[0, 1], [1, 0]]
     pointing = halves.partners[[0, 1], (ways @ np.array(classes.SIDES).T).argmax(1)]
@@ -88,7 +91,7 @@ def detect_stacks(detections: Detections, rightwards: Array | None = None) -> De
         _row_direction(tiles[:COLUMNS], rightwards),
         np.array(detections.pyramid.base.shape[1::-1]) / 2,
     )
-    lanes, lengthwise = [], []
+    stacks, lengthwise = [], []
     for tile in tiles:
         # A higher top lies further from the picture's middle and is larger in the same measure.
         per_pixel = np.linalg.norm(
@@ -99,12 +102,10 @@ def detect_stacks(detections: Detections, rightwards: Array | None = None) -> De
         slot = Slot.of(tile.halves, detections.found.hand_at(tile.halves.centres))
         if tile.chance == _HALF_SEEN:
             slot = replace(slot, empty=max(slot.empty, slot.faces.min() + 2))
-        lanes.append(
-            DetectedColumn(float((tile.centre - middle) @ way * per_pixel), (slot,), tile.level + 1)
-        )
+        stacks.append(DetectedColumn(float((tile.centre - middle) @ way * per_pixel), (slot,)))
     width, kept = 2 if np.mean(lengthwise) > 0.5 else 1, list[DetectedColumn]()
     # A stack's side can pass for a blank tile or a back, in the same place as its top.
-    for lane in sorted(lanes, key=lambda lane: _plainness(lane.slots[0])):
-        if len(kept) < COLUMNS and all(abs(lane.x - other.x) > 0.6 * width for other in kept):
-            kept.append(lane)
-    return DetectedColumns(tuple(sorted(kept, key=lambda lane: lane.x)), width, way, stacked=True)
+    for stack in sorted(stacks, key=lambda stack: _plainness(stack.slots[0])):
+        if len(kept) < COLUMNS and all(abs(stack.x - other.x) > 0.6 * width for other in kept):
+            kept.append(stack)
+    return DetectedColumns(tuple(sorted(kept, key=lambda stack: stack.x)), width, way, stacked=True)

@@ -1,9 +1,11 @@
 """The calibration page: a camera's view and lens, and the player's set."""
 
 import threading
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from typing import Annotated
 
 from flask import Blueprint, Response, abort, jsonify, render_template, request
 
@@ -13,7 +15,7 @@ from companion.live.saved import LONGEST_NAME, Saved, view_from_json
 from companion.live.sets import learn
 from companion.live.sheet import PAPERS, sheet_pdf
 from companion.rules import CompanionError, say
-from companion.table.fields import Field
+from companion.table.forms import Form, text
 from companion.vision.photo import Photo, open_photo
 from companion.web import inputs
 from companion.web.live.shared import posted_frame, sessions
@@ -25,6 +27,11 @@ _API = "/api/calibration"
 _MOST_SURVEYS = 4
 _surveys: dict[str, LensSurvey] = {}
 _surveying = threading.Lock()
+_Name = Annotated[str, text(LONGEST_NAME)]
+
+
+class _SetInUse(Form):
+    name: _Name | None = None
 
 
 @blueprint.get("/calibrate")
@@ -55,7 +62,7 @@ def reset() -> Response:
 
 @blueprint.put(f"{_API}/view")
 def set_view() -> Response:
-    view = view_from_json(inputs.body().value)
+    view = view_from_json(inputs.body(object))
     with _editing() as now:
         now.set_view(_name("camera"), view)
     return saved()
@@ -118,14 +125,14 @@ def forget_set() -> Response:
 
 @blueprint.put(f"{_API}/set-in-use")
 def use_set() -> Response:
-    name = inputs.body()["name"]
+    name = inputs.body(_SetInUse).name
     with _editing() as now:
-        now.use_set(name.text(LONGEST_NAME) if name else None)
+        now.use_set(name)
     return saved()
 
 
 def _name(key: str) -> str:
-    return Field(request.args.get(key), key).text(LONGEST_NAME)
+    return unicodedata.normalize("NFC", inputs.query(key, _Name))
 
 
 @contextmanager

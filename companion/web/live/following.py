@@ -1,12 +1,16 @@
 """The live page: a game's own page, with a camera that plays it."""
 
+import unicodedata
 from dataclasses import asdict
+from functools import partial
+from typing import Annotated
 
 from flask import Blueprint, Response, jsonify, make_response, render_template, request
 
 from companion.live.camera import camera_name
 from companion.live.saved import LONGEST_NAME
 from companion.live.session import Scene
+from companion.table.forms import Flag, Form, refuse, text
 from companion.vision.photo import FIRST_LOOK, Photo
 from companion.web import games, inputs
 from companion.web.live.shared import posted_frame, sessions
@@ -16,6 +20,11 @@ from companion.web.services import services
 blueprint = Blueprint("following", __name__)
 
 _LIVE = "/api/games/<game_id>/seats/<int:seat>/live"
+
+
+class _Start(Form):
+    camera: Annotated[str, text(LONGEST_NAME)] | None = None
+    laptop: Flag = False
 
 
 @blueprint.app_template_global()
@@ -38,8 +47,10 @@ def laptop_ticket(game_id: str, seat: int) -> Response:
 
 @blueprint.post(_LIVE)
 def start(game_id: str, seat: int) -> Response:
-    asked = inputs.body()
-    camera = None if asked["laptop"].flag() else asked["camera"].text(LONGEST_NAME)
+    asked = inputs.body(_Start)
+    if asked.camera is None and not asked.laptop:
+        refuse("camera")
+    camera = None if asked.laptop else unicodedata.normalize("NFC", asked.camera or "")
     return jsonify(ticket=sessions().start(game_id, seat, camera))
 
 
@@ -53,7 +64,7 @@ def stop(game_id: str, seat: int, ticket: str) -> Response:
 def feed(game_id: str, seat: int, ticket: str) -> Response:
     """The body is a frame, taken at `ms` by the sender's own clock."""
     session = sessions().session(game_id, seat, ticket)
-    seconds = inputs.query("ms").whole(0, 10**9) / 1000
+    seconds = inputs.query_number("ms", 0, 10**9) / 1000
     return _answer(session.feed(posted_frame(), seconds))
 
 
@@ -69,10 +80,8 @@ def scene(game_id: str, seat: int, ticket: str) -> Response:
 def read_afresh(game_id: str, seat: int, ticket: str) -> Response:
     """The way on from a house rule, or from more missed moves than can be followed."""
     picture, shared = sessions().session(game_id, seat, ticket).picture(), services()
-    game, reader = shared.table.game(game_id), shared.photos.reader
-    setup = game.setup
-    reading = in_turn(lambda: reader.read(picture, game.state.game, setup.rules, setup.sets))
-    return games.answer(shared.table.show(game_id, reading, seat, inputs.query_request()).game)
+    judge, name = partial(shared.photos.judge, picture), inputs.query_request()
+    return games.answer(in_turn(lambda: shared.table.show(game_id, judge, seat, name)).game)
 
 
 @blueprint.get("/api/laptop-camera")
@@ -88,7 +97,7 @@ def _answer(scene: Scene, trouble: str | None = None) -> Response:
         {"at": at, "points": [(round(x, 4), round(y, 4)) for x, y in outline]}
         for at, outline in scene.outlines.items()
     ]
-    event = scene.event
+    event = scene.verdict
     return jsonify(
         version=scene.version,
         event=event and {"kind": event.kind, "message": event.message},

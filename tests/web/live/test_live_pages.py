@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from companion.following.column_events import waiting_for_turn_up
 from playwright.sync_api import expect
 
 from companion import reading
-from companion.following.column_events import waiting_for_turn_up
 from companion.live.calibration import View
 from companion.live.saved import CalibrationFile
 from companion.rules import domingo, say

@@ -1,0 +1,259 @@
+"""The likeliest runs of moves from the record to a view of columns, by best-first search."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, permutations
+
+from companion.following.columns.view import TURN_UP, UNSEEN, Pile, View
+from companion.following.hypothesis import (
+    CAMERA,
+    ILLEGAL,
+    OPEN_CHOICE,
+    TAKE_BACK,
+    WAS_DOUBTED,
+    WAS_MISREAD,
+    Hypothesis,
+    Pace,
+)
+from companion.following.record import Record
+from companion.rules import (
+    FACE_DOWN,
+    UNKNOWN,
+    AnyMove,
+    Columns,
+    Mend,
+    Move,
+    Place,
+    Position,
+    TakeBack,
+    TurnUp,
+    say,
+    solitaire_named,
+    tile_of,
+)
+from companion.rules.games.columns import shift
+
+_UNSEEN_FITS = 2.0
+"""The cost of a move with a tile that no view has shown, which fits about one time in three."""
+_LEFT_FACE_DOWN = 3.5
+"""The cost of playing on while a free tile is still face down. More likely, that is the 0-0."""
+_WAS_ANOTHER_TILE = WAS_MISREAD + 4
+"""The cost of both halves of a tile being wrong in the record."""
+_TURNED_ROUND = 5.0
+"""The cost of a tile being turned round, in a game that forbids it."""
+_WINDOW = 4.5
+"""Accounts that cost this much more than the best decide nothing, and are not looked for."""
+_HOPELESS = 60.0
+"""No account of this cost is looked for. It is that of a dozen moves that each turn a tile up."""
+_MOST_TRIED = {True: 250, False: 2500}
+"""Positions that are played on from: about 40 ms for a camera, and half a second for a photo."""
+_MOST_IN_A_COLUMN, _MOST_IN_ALL = 6.5, 13.0
+"""The cost that may stay unexplained: in a column that a move touched, and in the whole view."""
+
+
+@dataclass(frozen=True)
+class _Run:
+    """`uncovered` is the column whose tile the last move freed, and which may still be named."""
+
+    cost: float
+    position: Columns
+    moves: tuple[AnyMove, ...] = ()
+    played: int = 0
+    objection: str | None = None
+    uncovered: int | None = None
+
+
+class _Search:
+    def __init__(self, record: Record, pace: Pace) -> None:
+        assert isinstance(record.position, Columns)
+        self.record, self.known, self.pace = record, record.position, pace
+        self.game = solitaire_named(record.position.game)
+
+    def starts(self, view: View) -> Iterator[_Run]:
+        """The record as it stands, taken back, mended, or gone on from an open question."""
+        yield _Run(0, self.known)
+        for back, earlier in enumerate(self.record.earlier, 1):
+            assert isinstance(earlier, Columns)
+            yield _Run(TAKE_BACK * back, earlier, (TakeBack(),) * back, played=1)
+        for choice in self.record.open_choices:
+            if isinstance(choice.position, Columns) and choice.moves:
+                start = _Run(OPEN_CHOICE, choice.position, choice.moves)
+                yield from self._moved(start, view, may_break=False)
+        for place, entry in self.known.contents.items():
+            if tile_of(entry):
+                yield from self._mended(place, entry, view)
+
+    def _mended(self, place: Place, entry: str, view: View) -> Iterator[_Run]:
+        doubts = [doubt for doubt in self.record.doubts if doubt.at == place]
+        rivals = {self.game.named(str(other)) for d in doubts for other in d.candidates}
+        overruled = {fix.seen for fix in self.record.fixes if fix.at == place}
+        costs = {UNKNOWN: WAS_DOUBTED + TURN_UP if doubts else _WAS_ANOTHER_TILE}
+        for name in set(view.new_tiles) - overruled:
+            is_alike = bool(set(name[::2]) & set(entry[::2]))
+            costs[name] = WAS_MISREAD if is_alike or doubts else _WAS_ANOTHER_TILE
+            costs[name] = WAS_DOUBTED if name in rivals else costs[name]
+        for name, cost in costs.items():
+            position = self.known.with_entry(place, name)
+            yield _Run(cost, position, (Mend(position),))
+        if self.game.end_to_end and entry != entry[::-1]:
+            position = self.known.with_entry(place, entry[::-1])
+            reason = say("No tile may be turned round. Turn the {tile} back.", tile=entry)
+            if entry[::-1] in rivals:
+                yield _Run(WAS_DOUBTED, position, (Mend(position),))
+            else:
+                yield _Run(_TURNED_ROUND, position, (Mend(position),), objection=reason)
+
+    def onward(self, run: _Run, view: View) -> Iterator[_Run]:
+        yield from self._named(run, view)
+        # Under stacks, an illegal move among unseen ones could explain anything.
+        may_break = not run.objection and not (run.moves and view.detected.stacked)
+        yield from self._moved(run, view, may_break)
+
+    def _named(self, run: _Run, view: View) -> Iterator[_Run]:
+        piles = run.position.columns
+        untold = [
+            (k, n) for k, pile in enumerate(piles) for n, e in enumerate(pile) if e == UNKNOWN
+        ]
+        if view.detected.stacked:
+            untold = [(k, n) for k, n in untold if n == len(piles[k]) - 1]
+        if run.uncovered is not None:
+            untold = [(run.uncovered, len(piles[run.uncovered]) - 1)]
+        seen = {entry for pile in piles for entry in pile} if untold else set()
+        for name in view.new_tiles if untold else ():
+            if name in seen or name[::-1] in seen:
+                continue
+            for place in untold:
+                position = run.position.with_entry(place, name)
+                moves = run.moves[:-1] if run.uncovered is not None else run.moves
+                move = Mend(position) if run.uncovered is None else TurnUp(place[0], name)
+                yield _Run(run.cost + TURN_UP, position, (*moves, move), run.played, run.objection)
+
+    def _moved(self, run: _Run, view: View, may_break: bool) -> Iterator[_Run]:
+        position, piles = run.position, run.position.columns
+        legal = set(self.game.legal_moves(position, self.record.rules))
+        untold = {k for k, pile in enumerate(piles) if pile and not tile_of(pile[-1])}
+        cost = run.cost + (self.pace.further if run.played else self.pace.first)
+        cost += _LEFT_FACE_DOWN * sum(_looks_face_down(view, k, piles[k]) for k in untold)
+        for move in map(Move._make, permutations(range(len(piles)), 2)):
+            before, extra, objection = position, 0.0, run.objection
+            if not piles[move.source]:
+                continue
+            if unknown := untold.intersection(move):
+                extra = _UNSEEN_FITS
+                for k in unknown:
+                    before = before.with_pile(k, (*piles[k][:-1], UNSEEN))
+            elif move not in legal:
+                if not may_break:
+                    continue
+                extra, objection = ILLEGAL, ""
+            after = shift(before, move)
+            uncovers = piles[move.source][-2:-1] == (FACE_DOWN,)
+            moves = (*run.moves, move, *[TurnUp(move.source, UNKNOWN)] * uncovers)
+            if objection == "":
+                objection = self._objection(position, move)
+            uncovered = move.source if uncovers else None
+            yield _Run(cost + extra, after, moves, run.played + 1, objection, uncovered)
+
+    def _objection(self, position: Columns, move: Move) -> str:
+        return say(
+            "That move is not allowed. {reason} Put the tile back from column {target} to column "
+            "{source}.",
+            reason=self.game.why_not(position, move, self.record.rules),
+            source=move.source + 1,
+            target=move.target + 1,
+        )
+
+    def account(self, run: _Run, view: View, cost: float) -> Hypothesis:
+        end = _told(run.position)
+        moves = tuple(
+            replace(m, position=_told(m.position)) if isinstance(m, Mend) else m for m in run.moves
+        )
+        piles = zip(view.columns, run.position.columns, self.known.columns, strict=True)
+        # A tile that has come up was bound to cost something, whichever it is.
+        left = [
+            (column.cost(pile) - TURN_UP * (UNKNOWN in pile[-1:]), len(pile) != len(was))
+            for column, pile, was in piles
+        ]
+        explains = sum(cost for cost, _ in left) < _MOST_IN_ALL and all(
+            cost < _MOST_IN_A_COLUMN for cost, touched in left if touched or not run.played
+        )
+        broken = len(self.game.problems(end, self.record.rules))
+        if not run.objection and broken > len(self.game.problems(self.known, self.record.rules)):
+            explains, cost = False, cost + _WAS_ANOTHER_TILE
+        return Hypothesis(cost, explains, moves, end, self._shape(end, moves), run.objection, view)
+
+    def _shape(self, end: Columns, moves: Sequence[AnyMove]) -> object:
+        """The piles, with each tile that the record knew called by the name that it had there."""
+        names = {entry: entry for entry in self.known.contents.values() if tile_of(entry)}
+        for move in moves:
+            if (
+                isinstance(move, Mend)
+                and move.position.contents.keys() == self.known.contents.keys()
+            ):
+                pairs = zip(
+                    move.position.contents.values(), self.known.contents.values(), strict=True
+                )
+                names |= {new: old for new, old in pairs if new != old and tile_of(old)}
+                break
+        lost = set(names.values()) - {names.get(e) for e in end.contents.values()}
+        shape = [[names.get(entry) for entry in pile] for pile in end.columns]
+        if len(lost) == 1 and moves and isinstance(moves[0], Mend):
+            # A tile that was mended to "?" stays where it was, unless a move says otherwise.
+            [(k, n)] = [at for at, entry in self.known.contents.items() if entry in lost][:1]
+            if n < len(shape[k]) and shape[k][n] is None:
+                shape[k][n] = lost.pop()
+        return tuple(map(tuple, shape))
+
+
+def _told(position: Position) -> Columns:
+    """The position as the record keeps it, with "?" for each tile that nobody saw."""
+    assert isinstance(position, Columns)
+    piles = (tuple(UNKNOWN if e == UNSEEN else e for e in pile) for pile in position.columns)
+    return replace(position, columns=tuple(piles))
+
+
+def _looks_face_down(view: View, k: int, pile: Pile) -> bool:
+    place = view.columns[k].shown(pile).get(len(pile) - 1)
+    return place is not None and place.back == 0 and place.slot.back < 0.5
+
+
+def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothesis]:
+    """The likeliest accounts of any of these views, the best first and each with another end."""
+    search, ticket = _Search(record, pace), count()
+    queue: list[tuple[float, int, int, _Run]] = []
+    cheapest: dict[tuple[int, Columns, int | None], float] = {}
+    found: dict[Position, Hypothesis] = {}
+    best = _HOPELESS
+
+    def add(number: int, run: _Run) -> None:
+        key = number, run.position, run.uncovered
+        if run.cost < cheapest.get(key, best + _WINDOW):
+            cheapest[key], view = run.cost, views[number]
+            piles = zip(view.columns, run.position.columns, strict=True)
+            # The first move is cheaper than the bounds take each to be.
+            credit = 0 if run.played else pace.further - pace.first
+            ahead = sum(column.bound(pile, pace.further) for column, pile in piles) - credit
+            heapq.heappush(queue, (view.cost + run.cost + max(ahead, 0), next(ticket), number, run))
+
+    for number, view in enumerate(views):
+        for start in search.starts(view):
+            add(number, start)
+    for _ in range(_MOST_TRIED[pace is CAMERA]):
+        if not queue or queue[0][0] > best + _WINDOW:
+            break
+        _, _, number, run = heapq.heappop(queue)
+        view, piles = views[number], run.position.columns
+        if run.cost > cheapest[number, run.position, run.uncovered]:
+            continue
+        cost = (
+            view.cost + run.cost + sum(c.cost(p) for c, p in zip(view.columns, piles, strict=True))
+        )
+        if cost < best + _WINDOW and (cost := cost + view.height_cost(piles)) < best + _WINDOW:
+            account = search.account(run, view, cost)
+            if account.end not in found or account.cost < found[account.end].cost:
+                found[account.end], best = account, min(best, account.cost)
+        for onward in search.onward(run, view):
+            add(number, onward)
+    ranked = sorted(found.values(), key=lambda account: account.cost)
+    return [account for account in ranked if account.cost < best + _WINDOW]

@@ -1,0 +1,1 @@
+"""Following a square from view to view."""

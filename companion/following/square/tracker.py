@@ -1,0 +1,255 @@
+"""Following a square."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from companion.following.hypothesis import (
+    CAMERA,
+    ILLEGAL,
+    MISREAD,
+    Hypothesis,
+    Pace,
+    Sight,
+    Tracker,
+)
+from companion.following.looks import grey
+from companion.following.record import Record
+from companion.following.square.bare_start import likeliest_start, start_doubt
+from companion.following.square.drawn import DrawnTile
+from companion.following.square.grid import Grid, grid_of
+from companion.following.square.memory import SquareMemory
+from companion.following.square.moves import Change, change_to
+from companion.following.square.opening import die_grids, opening_grids, square_elsewhere
+from companion.reading.results import RIGHTWARDS, Doubt, Reading
+from companion.reading.square.evidence import ALONE, EMPTY, Evidence
+from companion.reading.square.finding import lone_dice
+from companion.reading.square.reader import cell_doubt, corner_of, square_outlines
+from companion.reading.square.search import Guess, guesses
+from companion.rules import Cell, Place, Placement, Position, Square, TakeBack, low_first, say
+from companion.vision import affine
+from companion.vision.affine import Array
+from companion.vision.detections import Detections
+from companion.vision.pyramid import Pyramid
+from companion.vision.regions import SearchRegion, whole
+
+_TWO_THINGS_AT_ONCE = 3.0
+"""The cost of a known cell changing as a tile is laid, which more often only shades it."""
+_LOST_DIE = 6.0
+"""The cost of the starting die being in another cell than was thought."""
+_FINALISTS = 10
+"""Readings of a grid that are turned into moves."""
+_NOT_LYING_THERE = 6.0
+"""Evidence this strong against a new tile's cell means that it is not yet lying properly."""
+_MOST_UNEXPLAINED = 2.4 * MISREAD
+"""A view that misreads more than two known cells is not of this square as it is known."""
+_BEYOND_DOUBT = 0.03
+"""A cell that costs less than this confirms the record."""
+_LOW_VIEW = 38
+"""Degrees from straight down, from which dice stand in front of cells."""
+
+
+@dataclass(frozen=True)
+class _View:
+    grid: Grid
+    guess: Guess
+    change: Change
+
+
+class SquareTracker(Tracker):
+    def __init__(self, side: str | None) -> None:
+        self.patches: Array = np.zeros((0, 2, 3))
+        self._rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
+        self._memory, self._drawn = SquareMemory(), DrawnTile()
+        self._spare_dice: Array = np.zeros((0, 2))
+
+    @property
+    def is_crowded(self) -> bool:
+        return bool(len(self.patches) and np.median(affine.tilts(self.patches)) > _LOW_VIEW)
+
+    def search_region(self, pyramid: Pyramid) -> SearchRegion:
+        """All of the picture, as a drawn tile may lie anywhere."""
+        return whole(pyramid, np.median(affine.spans(self.patches), 0))
+
+    def propose(self, detections: Detections, record: Record, pace: Pace) -> list[Hypothesis]:
+        if record.is_blank:
+            return []
+        assert isinstance(record.position, Square)
+        self._memory.hold(record.position)
+        found: dict[Position, Hypothesis] = {}
+        for cost, grid in self._grids(detections, record, pace):
+            for account in self._accounts(detections, record, pace, grid, cost):
+                if account.end not in found or account.cost < found[account.end].cost:
+                    found[account.end] = account
+        return sorted(found.values(), key=lambda account: account.cost)
+
+    def _grids(
+        self, detections: Detections, record: Record, pace: Pace
+    ) -> Iterator[tuple[float, Grid]]:
+        """The ways in which the known square's grid may lie in a picture, each with its cost."""
+        memory = self._memory
+        if memory.known.pairs and (grid := grid_of(memory, detections)):
+            yield 0, grid
+        elif not memory.known.pairs:
+            held = list(opening_grids(memory, detections, self._rightwards)) if memory.plane else []
+            yield from held
+            yield from die_grids(memory, detections)
+            spare = self._spare_dice if memory.plane else None
+            if not held:
+                yield from square_elsewhere(
+                    memory, detections, record.sets, self._rightwards, spare
+                )
+        elif len(memory.known.pairs) == 1 and pace is CAMERA:
+            # With the only tile taken back and the die moved, there is no grid left to find.
+            yield from die_grids(memory, detections, alone=True)
+
+    def _accounts(
+        self, detections: Detections, record: Record, pace: Pace, grid: Grid, base: float
+    ) -> Iterator[Hypothesis]:
+        memory, known = self._memory, self._memory.known
+        priors = {cell: memory.prior(cell, record) for cell in known.states}
+        evidence = {c: memory.allowed_for(c, seen, record) for c, seen in grid[1].items()}
+        as_drawn = self._drawn.costs(detections, record)
+
+        def favour(at: Placement, first: int, second: int) -> float:
+            if at in known.pairs:
+                return memory.refund(at, first, second, priors)
+            return pace.first + (0 if as_drawn is None else float(as_drawn[first, second]))
+
+        weighed = {c: replace(e, costs=e.costs + priors.get(c, 0)) for c, e in evidence.items()}
+        # The search counts from each cell's best state, which another grid's cells do not share.
+        floor = sum(float(each.costs.min()) for c, each in weighed.items() if c in priors)
+        found = [
+            (g.cost + _surprise(known, g, pace), g) for g in guesses(weighed, record.sets, favour)
+        ]
+        for cost, guess in sorted(found, key=lambda each: each[0])[:_FINALISTS]:
+            if (change := change_to(guess, memory, record)) is None:
+                continue
+            new = [evidence[cell].costs for laid in change.new for cell in laid.at]
+            if not known.pairs:
+                cost += floor - sum(costs[EMPTY] - costs.min() for costs in new)
+            objection = change.objection
+            if pace is not CAMERA and isinstance([None, *change.moves][-1], TakeBack):
+                # One photo cannot tell a tile that was lifted from one that is covered.
+                objection = say("A tile is missing from the picture. Was it taken back?")
+            cost += base + ILLEGAL * bool(change.objection)
+            shape = frozenset(guess.pairs), frozenset(guess.states), change.end.start
+            explains = _explains(evidence, known, guess, bool(change.objection))
+            view = _View(grid, guess, change)
+            yield Hypothesis(cost, explains, change.moves, change.end, shape, objection, view)
+
+    def sight(self, detections: Detections, record: Record, account: Hypothesis) -> Sight:
+        view: _View = account.view
+        (lattice, evidence), states, (top, left) = view.grid, view.guess.states, view.change.corner
+        end = view.change.end
+        confirmed = frozenset(
+            (cell[0] - top, cell[1] - left)
+            for cell, seen in evidence.items()
+            if seen.costs[states.get(cell, EMPTY)] < _BEYOND_DOUBT and seen.hidden < 0.5
+        )
+        wanted = {*states, *self._memory.known.states} & evidence.keys()
+        is_cut_off = bool(
+            detections.beyond_edge(np.array([evidence[c].patch for c in wanted])).any()
+        )
+        outlines = square_outlines(detections, lattice.plane, (top, left), end, record.rules)
+        sight = Sight(outlines, confirmed, is_cut_off)
+        if view.change.start_is_guessed and end.start:
+            sight = replace(
+                sight, doubts=(start_doubt(end.start),), confirmed=confirmed - {end.start}
+            )
+        patches = np.array([evidence[cell].patch for cell in states])
+        return self._drawn.beside(detections, record, view.change, patches, sight)
+
+    def remember(self, detections: Detections, record: Record, account: Hypothesis) -> None:
+        view: _View = account.view
+        memory, (lattice, evidence) = self._memory, view.grid
+        if memory.plane is None:
+            dice = np.array([die.patches[0, :, 2] for die in lone_dice(detections)])
+            self._spare_dice = dice.reshape(-1, 2)
+        told = {
+            c: memory.prior(c, record)
+            for c, s in memory.known.states.items()
+            if view.guess.states.get(c) == s
+        }
+        expected = {low_first(drawn.tile) for drawn in record.held[:1]}
+        vouched = {c for t in view.change.new if low_first(t.tile) in expected for c in t.at}
+        memory.hold(view.change.end, view.change.corner)
+        memory.learn(evidence, lattice.plane, vouched, told)
+        memory.picture = grey(detections.pyramid)
+        self.patches = np.array([evidence[cell].patch for cell in view.guess.states])
+
+    def doubt(self, position: Position, place: Place, others: Sequence[str | None]) -> Doubt:
+        candidates = tuple(None if other is None else int(other) for other in others)
+        return cell_doubt(place, int(position.contents[place]), candidates)
+
+    def as_it_is(self, record: Record, reading: Reading) -> tuple[Reading, bool]:
+        square, known = reading.position, record.position
+        assert isinstance(square, Square) and isinstance(known, Square)
+        if not record.draws:
+            reading = replace(reading, position=(square := replace(square, drawn=None)))
+        if not record.draws or not square.start:
+            # Stock beside the square, or a start with no die, is to be expected here.
+            useful = (d for d in reading.doubts if d.at or d.message in reading.retake)
+            reading = replace(reading, doubts=tuple(useful))
+        if len(square.cells) == 2 * len(square.tiles or ()):
+            value = known.cells[known.start] if known.start and not known.tiles else 0
+            reading = _with_bare_start(reading, square, value, record)
+        return reading, _overlap(known, square) > 0.6 * len(known.cells)
+
+
+def _surprise(known: Guess, now: Guess, pace: Pace) -> float:
+    """What a reading costs beyond its cells and its first new tile."""
+    altered = any(state and now.states.get(c) != state for c, state in known.states.items())
+    added = sum(not known.states.keys() & set(pair) for pair in now.pairs)
+    lost_die = any(s > ALONE >= now.states.get(cell, 0) for cell, s in known.states.items())
+    further = max(added - 1, 0) * (pace.further - pace.first)
+    return further + _TWO_THINGS_AT_ONCE * (added and altered) + _LOST_DIE * lost_die
+
+
+def _explains(
+    evidence: Mapping[Cell, Evidence], known: Guess, now: Guess, is_illegal: bool
+) -> bool:
+    def unexplained(cell: Cell) -> float:
+        costs = evidence[cell].costs
+        return float(costs[now.states.get(cell, EMPTY)] - costs.min())
+
+    new = now.states.keys() - known.states.keys()
+    if any(unexplained(cell) > _NOT_LYING_THERE or evidence[cell].hand > 0.5 for cell in new):
+        return False
+    # A player is blamed only for a tile that is plainly there.
+    if is_illegal and any(evidence[cell].costs[EMPTY] < MISREAD / 2 for cell in new):
+        return False
+    old = known.states.keys() & evidence.keys()
+    return sum(min(unexplained(cell), MISREAD) for cell in old) < _MOST_UNEXPLAINED
+
+
+def _with_bare_start(reading: Reading, square: Square, value: int, record: Record) -> Reading:
+    """A starting cell without a die shows in no picture, so it is put into the likeliest gap."""
+    gap, is_guess = likeliest_start(square.cells, square.tiles or (), record.rules)
+    cells = square.cells | {gap: value}
+    top, left = corner_of(cells)
+
+    def moved(place: Place) -> Place:
+        return place[0] - top, place[1] - left
+
+    position = Square.from_cells(cells, square.tiles, square.drawn, square.sets)
+    doubts = [d for d in reading.doubts if d.at != gap] + [start_doubt(gap)] * is_guess
+    return replace(
+        reading,
+        position=position,
+        problems=record.game.problems(position, record.rules),
+        doubts=tuple(doubt.moved(moved) for doubt in doubts),
+        outlines={moved(place): outline for place, outline in reading.outlines.items()},
+    )
+
+
+def _overlap(known: Square, seen: Square) -> int:
+    """The most cells on which two squares agree, with the second turned and moved any way."""
+    cells, votes = seen.cells, dict[tuple[int, int, int], int]()
+    for turn in range(4):
+        cells = {(column, -row): value for (row, column), value in cells.items()}
+        for (row, column), value in known.cells.items():
+            for shift in ((turn, row - r, column - c) for (r, c), v in cells.items() if v == value):
+                votes[shift] = votes.get(shift, 0) + 1
+    return max(votes.values(), default=0)

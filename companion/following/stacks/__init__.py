@@ -1,0 +1,1 @@
+"""Following stacks, of which only the tops can be seen."""

@@ -1,0 +1,30 @@
+"""What the table does for each layout: the one place where it picks between them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from companion.rules import AnyMove, Layout, Position
+from companion.table import columns, square_moves, squares
+from companion.table.edit import GameEdit
+from companion.table.state import Seat, Setup
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    make: Callable[[GameEdit, Sequence[AnyMove], bool], None]
+    """Makes moves that a picture has shown, as taps would; with True, even against the rules."""
+    earlier: Callable[[GameEdit], list[Position]]
+    """The positions to which the seat's last moves could be taken back, the latest first."""
+    take_back: Callable[[GameEdit], None]
+    is_done: Callable[[Setup, Seat], bool]
+    """Whether the seat has nothing left to play."""
+
+
+LAYOUTS: dict[Layout, TableLayout] = {
+    "square": TableLayout(square_moves.make, squares.earlier, squares.take_back, squares.is_done),
+    "columns": TableLayout(columns.make, columns.earlier, columns.take_back, columns.is_done),
+}
+
+
+def layout_of(seat: Seat) -> TableLayout:
+    return LAYOUTS[seat.position.layout]
