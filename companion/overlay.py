@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from companion.api import Answer, Hinted, Scored
 from companion.reading.results import Outline, Pieces, Place, Reading
-from companion.rules import FACE_DOWN, GAME_NAMES, Columns, Position, Square, tile_name
+from companion.rules import FACE_DOWN, Columns, Position, Square, game_of, tile_name
 from companion.vision.photo import FIRST_LOOK, Photo, Pixels
 
 Colour = tuple[int, int, int]
@@ -94,7 +94,7 @@ def drawn(answer: Answer, photo: Photo | None) -> Pixels:
     elif isinstance(answer, Scored):
         caption = f"Score {answer.total}"
     else:
-        caption = GAME_NAMES[reading.position.game]
+        caption = game_of(reading.position).title
     canvas.caption(caption if reading.sure else f"{caption} (not sure)")
     return canvas.pixels
 

@@ -20,7 +20,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.history import play_domingo
 from companion import advice
 from companion.rules import ALL_TILES
-from companion.table import Game, Setup, Table
+from companion.table import SavedGame, Setup, Table
 from companion.web.app import create_app
 from companion.web.server import LOOPBACK, Server
 
@@ -63,13 +63,13 @@ def arrow(page: Page, table: Table) -> None:
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
 
 
-def drafted(table: Table, names: list[str], rounds: int, choice: int = 0) -> Game:
+def drafted(table: Table, names: list[str], rounds: int, choice: int = 0) -> SavedGame:
     """A draft played by the hints' `choice`-th place, and into the next round by one tile."""
     chance = Random(4)
     game = table.start("domingo", Setup("draft", sets=len(names)), names).game
     stocks = [chance.sample(ALL_TILES, 12) for _ in names]
 
-    def act(kind: str, **fields: object) -> Game:
+    def act(kind: str, **fields: object) -> SavedGame:
         return table.act(game.id, {"type": kind, **fields})
 
     for seat in range(len(names)):

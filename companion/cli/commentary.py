@@ -154,12 +154,13 @@ class Commentary:
         if (points := game_of(position).score(position, self._rules)) is not None:
             drawn = f", drawn: {tile_name(held[0].tile)}" if held else ""
             lines.append(f"  Score: {points}{drawn}")
-        if (hint := self._hint(position)) is not None:
+        hint = self._hint(position)
+        if hint is not None:
             first_step = hint.to_json().get("steps", [])[:1]
             lines.append(f"  Hint: {' '.join([*first_step, hint.message])}")
         return [*lines, ""]
 
-    def _hint(self, position: Position) -> advice.SquareHint | advice.ColumnsHint | None:
+    def _hint(self, position: Position) -> Any:
         if self._hints:
             with suppress(CompanionError):  # no tile is drawn yet, or a value is still to come
                 return advice.hint(position, self._rules)

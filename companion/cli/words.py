@@ -9,7 +9,7 @@ import click
 
 from companion.api import Answer, Hinted, Scored
 from companion.reading.results import Pieces, Place, Reading
-from companion.rules import GAME_NAMES, Columns, Placement, Position, Square, tile_name
+from companion.rules import Columns, Placement, Position, Square, game_of, tile_name
 
 if TYPE_CHECKING:
     from companion.advice import ColumnsHint, SquareHint
@@ -80,7 +80,7 @@ def _position(reading: Reading, to_lay: Mapping[Place, int] | None = None) -> li
     position = reading.position
     marks = {at: "!" for problem in reading.problems for at in problem.places}
     marks |= {doubt.at: "?" for doubt in reading.doubts if doubt.at}
-    title = GAME_NAMES[position.game]
+    title = game_of(position).title
     if isinstance(position, Columns):
         return [f"{title}, each column from its base:", *position_lines(position, marks)]
     lines = [f"{title}:", *position_lines(position, marks, to_lay)]

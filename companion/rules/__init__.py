@@ -1,9 +1,7 @@
 """Games, positions, moves, scores and notation, in plain Python."""
 
-from companion.rules import solitaire
 from companion.rules.errors import CompanionError
 from companion.rules.games import (
-    GAME_NAMES,
     GAMES,
     OPTIONS,
     REGISTRY,
@@ -75,7 +73,6 @@ __all__ = [
     "ALL_TILES",
     "FACE_DOWN",
     "GAMES",
-    "GAME_NAMES",
     "HANDS",
     "LINES",
     "MAX_SETS",
@@ -134,7 +131,6 @@ __all__ = [
     "say",
     "score",
     "scoring",
-    "solitaire",
     "solitaire_named",
     "standings",
     "tile_name",

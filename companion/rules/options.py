@@ -11,9 +11,3 @@ class Option:
     name: str
     title: str
     description: str
-
-    @property
-    def game(self) -> str:
-        from companion.rules.games import owner_of
-
-        return owner_of(self.name).name

@@ -2,16 +2,11 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from companion.rules import GAME_NAMES, HANDS, OPTIONS
+from companion.rules import GAMES, HANDS
 from companion.table.state import MAX_NAME, MAX_PLAYERS
 from companion.web.services import services
 
 blueprint = Blueprint("pages", __name__)
-
-
-@blueprint.app_context_processor
-def _constants() -> dict[str, object]:
-    return {"GAME_NAMES": GAME_NAMES, "OPTIONS": OPTIONS}
 
 
 @blueprint.get("/")
@@ -22,7 +17,7 @@ def home() -> str:
 @blueprint.get("/new")
 def new() -> str:
     chosen = request.args.get("game", "")
-    game = chosen if chosen in GAME_NAMES else "domingo"
+    game = chosen if chosen in GAMES else next(iter(GAMES))
     return render_template("new.html", game=game, most_players=MAX_PLAYERS, longest_name=MAX_NAME)
 
 
@@ -40,6 +35,6 @@ def history() -> str:
 
 @blueprint.get("/rules/<game>")
 def rules(game: str) -> str:
-    if game not in GAME_NAMES:
+    if game not in GAMES:
         abort(404)
     return render_template(f"rules/{game}.html", game=game, hands=HANDS)

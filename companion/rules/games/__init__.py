@@ -25,7 +25,6 @@ SOLITAIRES = tuple(name for name, game in GAMES.items() if isinstance(game, Soli
 """The names of the games in which one tile at a time moves between seven columns."""
 OPTIONS = tuple(option for game in GAMES.values() for option in game.options)
 _OWNERS = {option.name: game for game in GAMES.values() for option in game.options}
-GAME_NAMES = {name: game.title for name, game in GAMES.items()}
 
 
 def game_named(name: str) -> AnyGame:

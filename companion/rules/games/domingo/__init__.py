@@ -43,7 +43,6 @@ __all__ = [
     "why_not_lay",
 ]
 
-frames = boxes
 DomingoMove = Draw | RollHalf | RollCell | Lay
 _FACES = range(1, 7)
 
