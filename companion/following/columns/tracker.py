@@ -58,7 +58,7 @@ class ColumnsTracker(Tracker):
             if held[1] and found and (held[0].detected.stacked or _is_plain(found[0])):
                 return self._unless_a_hand(found)
         for detected in self._detected(detections, record):
-            views += _views(detected, record)
+            views += views_of(detected, record)
         found = accounts(views, record, pace)
         if found and not _is_plain(found[0]) and found[0].view.fresh is None:
             # Far columns are often not found, but can be read in line with those that are.
@@ -145,7 +145,7 @@ def _is_plain(account: Hypothesis) -> bool:
     return all(column.cost(pile) < _PLAIN + 3 * ("?" in pile) for column, pile in piles)
 
 
-def _views(detected: DetectedColumns, record: Record) -> Iterator[View]:
+def views_of(detected: DetectedColumns, record: Record) -> Iterator[View]:
     """One view for each likely way to number the detected columns."""
     known = _columns(record.position)
     if not detected.columns:

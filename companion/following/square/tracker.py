@@ -1,6 +1,6 @@
 """Following a square."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -75,11 +75,25 @@ class SquareTracker(Tracker):
     def propose(self, detections: Detections, record: Record, pace: Pace) -> list[Hypothesis]:
         if record.is_blank:
             return []
+        grids, as_drawn = (
+            self._grids(detections, record, pace),
+            self._drawn.costs(detections, record),
+        )
+        return self.weigh(grids, record, pace, as_drawn)
+
+    def weigh(
+        self,
+        grids: Iterable[tuple[float, Grid]],
+        record: Record,
+        pace: Pace,
+        as_drawn: Array | None,
+    ) -> list[Hypothesis]:
+        """The accounts of these grids, the best first. `as_drawn` favours the drawn tile."""
         assert isinstance(record.position, Square)
         self._memory.hold(record.position)
         found: dict[Position, Hypothesis] = {}
-        for cost, grid in self._grids(detections, record, pace):
-            for account in self._accounts(detections, record, pace, grid, cost):
+        for cost, grid in grids:
+            for account in self._accounts(record, pace, grid, cost, as_drawn):
                 if account.end not in found or account.cost < found[account.end].cost:
                     found[account.end] = account
         return sorted(found.values(), key=lambda account: account.cost)
@@ -105,12 +119,11 @@ class SquareTracker(Tracker):
             yield from die_grids(memory, detections, alone=True)
 
     def _accounts(
-        self, detections: Detections, record: Record, pace: Pace, grid: Grid, base: float
+        self, record: Record, pace: Pace, grid: Grid, base: float, as_drawn: Array | None
     ) -> Iterator[Hypothesis]:
         memory, known = self._memory, self._memory.known
         priors = {cell: memory.prior(cell, record) for cell in known.states}
         evidence = {c: memory.allowed_for(c, seen, record) for c, seen in grid[1].items()}
-        as_drawn = self._drawn.costs(detections, record)
 
         def favour(at: Placement, first: int, second: int) -> float:
             if at in known.pairs:
