@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from companion.reading.results import Choice, Question
-from companion.rules import Columns, Layout, Position, Rules, Square, problems
+from companion.rules import Columns, Layout, Position, Rules, Square, problems, solitaire_named
 from companion.table.state import Seat
 
 
@@ -71,7 +71,8 @@ def _rebased_columns(choice: Columns, before: Columns, after: Columns) -> Column
         gone = was[stayed:]
         if gone and chosen[-len(gone) :] != gone:
             return None
-        columns.append(chosen[: len(chosen) - len(gone)] + now[stayed:])
+        came = map(solitaire_named(game).named, now[stayed:])
+        columns.append((*chosen[: len(chosen) - len(gone)], *came))
     return Columns(game, tuple(columns))
 
 

@@ -26,10 +26,12 @@ from companion.table.state import Seat
 
 
 def make(edit: GameEdit, moves: Sequence[AnyMove], anyway: bool) -> None:
+    before_draw = None
     for move in moves:
         seat = edit.seat
         match move:
             case Draw(tile):
+                before_draw = edit.trial() if edit.setup.mode in ("solo", "results") else None
                 _come_by(edit, tile, anyway)
             case RollHalf(half, value) if seat.held[0].values[half] != value:
                 squares.roll_for_drawn(trial := edit.trial(), half, value)
@@ -39,6 +41,12 @@ def make(edit: GameEdit, moves: Sequence[AnyMove], anyway: bool) -> None:
                 edit.seat = replace(edit.seat, fixes=seat.fixes)  # seen, and so no correction
             case Lay((first, second)):
                 squares.lay(edit, (seat.on_table(first), seat.on_table(second)), anyway)
+                if before_draw and len(edit.steps) == len(before_draw.steps) + 2:
+                    # A tile that was never seen beside the square is drawn and laid in one step.
+                    drew, laid = edit.steps[-2:]
+                    edit.steps[-2:] = [replace(laid, moves=drew.moves + laid.moves)]
+                    del edit.lines[len(before_draw.lines)]
+                before_draw = None
             case TakeBack():
                 squares.take_back(edit)
             case Mend(Square() as square, shift, afresh):

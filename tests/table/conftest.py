@@ -1,8 +1,12 @@
+from functools import partial
+
 import pytest
 
+from companion.following.hypothesis import CAMERA
 from companion.reading.results import Reading
 from companion.rules import problems
-from companion.table import Setup, Table
+from companion.table import Setup, Table, outcome
+from tests.following.ideal import begin_with, verdict_on
 
 
 class Session:
@@ -16,10 +20,21 @@ class Session:
         return self.game
 
     def show(self, position, seat=0, **more):
-        reading = Reading(position, problems(position), **more)
-        shown = self.table.show(self.game.id, reading, seat)
+        shown = self.table.show(self.game.id, partial(verdict_on, position=position, **more), seat)
         self.game = shown.game
         return shown
+
+    def film(self, position, seat=0):
+        """A settled view from a camera."""
+        self.take(partial(verdict_on, position=position, pace=CAMERA), seat)
+
+    def take(self, judge, seat=0):
+        record = self.table.record(self.game, seat)
+        self.game = self.table.take(self.game.id, seat, record, judge(record)).game
+
+    @property
+    def status(self):
+        return outcome.status(self.game.setup, self.game.state)
 
     @property
     def seat(self):
@@ -47,6 +62,7 @@ def start(table):
         reading = None if isinstance(game, str) else Reading(game, problems(game), **more)
         name = reading.position.game if reading else game
         setup = Setup(mode, frozenset(rules), sets)
-        return Session(table, table.start(name, setup, players, reading=reading).game)
+        judge = reading and partial(begin_with, reading)
+        return Session(table, table.start(name, setup, players, judge=judge).game)
 
     return started

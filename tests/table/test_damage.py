@@ -6,7 +6,6 @@ import sys
 from contextlib import closing
 
 import pytest
-from companion.table.fields import Field
 
 from companion.table import Table, archive, history
 from companion.table.folder import data_folder as chosen_folder
@@ -24,7 +23,7 @@ def saved(start, table):
     file = json.loads(exported(table))
     table.delete(game.game.id)
     file["games"] = [file["games"][0] | {"id": f"game{k:02}"} for k in range(60)]
-    archive.restore(table.database, Field(file))
+    archive.restore(table.database, file)
     return {game["id"]: game for game in file["games"]}
 
 
@@ -93,7 +92,7 @@ def test_a_game_that_went_on_is_brought_up_to_date_also_in_its_second_copy(start
     game, other = start(square(3)), Table(tmp_path)
 
     def carried_over():
-        archive.restore(other.database, Field(json.loads(exported(table))))
+        archive.restore(other.database, json.loads(exported(table)))
         return [other.game(each["id"]).step for each in history.listing(other.database)["games"]]
 
     carried_over()
@@ -108,7 +107,7 @@ def test_a_game_that_went_on_is_brought_up_to_date_also_in_its_second_copy(start
 
 def test_a_backup_brings_back_a_game_that_is_damaged_here(start, table):
     game = start(square(3)).game
-    file = Field(json.loads(exported(table)))
+    file = json.loads(exported(table))
     with table.database.transaction(write=True) as db:
         db.execute("UPDATE steps SET step = '{'")
     assert archive.restore(table.database, file)["added"] == 1
@@ -118,10 +117,10 @@ def test_a_backup_brings_back_a_game_that_is_damaged_here(start, table):
 
 def test_a_part_can_be_checked_without_being_saved(saved, table, tmp_path):
     file, other = json.loads(exported(table)), Table(tmp_path).database
-    archive.restore(other, Field(file), check_only=True)
+    archive.restore(other, file, check_only=True)
     assert history.listing(other)["games"] == []
     file["games"][4]["cursor"] = 99
-    assert "Game 55 " in refusal(lambda: archive.restore(other, Field(file), 51)).message
+    assert "Game 55 " in refusal(lambda: archive.restore(other, file, 51)).message
 
 
 def test_writes_ask_macos_to_empty_the_drives_cache(table):

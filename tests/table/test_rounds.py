@@ -24,7 +24,7 @@ def test_a_called_tile_goes_to_everybody_and_the_slow_catch_up(start):
     game.act("call", tile=[5, 6])
     assert [each.drawn.tile for each in squares(game)] == [(5, 6), (1, 2), (1, 2)]
     game.show(square(3, "6-5 2,0 3,0", "2-1 1,0 1,1"), seat=1)
-    assert game.news.startswith("Ben: Laid the 1-2. Ben: Laid the 5-6.")
+    assert game.news.startswith("Ben: Laid the 2-1. Ben: Laid the 6-5.")
     with pytest.raises(CompanionError, match="called already"):
         game.act("call", tile=[2, 1])
 

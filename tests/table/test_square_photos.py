@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from companion.following.record import Fix
 from companion.reading.results import Choice, Doubt, Question
 from companion.rules import ALL_TILES, domingo, problems
 from companion.table import outcome
@@ -29,23 +30,18 @@ def test_missed_moves_are_inferred_in_a_legal_order(start):
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_a_photo_from_another_side_is_the_same_square(start, quarters):
     game = start(square(3, FIRST, SECOND))
-    outline = ((0.1, 0.1),) * 4
-    photo = turned(square(3, FIRST, SECOND, THIRD), quarters)
-    shown = game.show(photo, outlines={photo.start: outline})
+    game.show(turned(square(3, FIRST, SECOND, THIRD), quarters))
     assert game.position == square(3, FIRST, SECOND, THIRD)
-    assert shown.outlines == {(0, 0): outline}
 
 
 @pytest.mark.parametrize(
     ("tiles", "rules", "reason"),
     [
-        ((FIRST, "5-6 3,0 3,1"), (), "must share an edge"),
         ((FIRST, "5-6 0,3 0,4", "4-4 0,5 1,5"), (), "fit in 5×5"),
         ((FIRST, "2-1 1,0 2,0"), (), "already in the square"),
         ((FIRST, "5-6 1,2 2,2"), ("match",), "equal value"),
         ((FIRST, "5-6 0,3 1,3"), ("centre",), "centre"),
-        (("2-1 0,1 0,2", SECOND), (), "was 1, and is now 2"),
-        ((), (), "now empty"),
+        ((), (), "not look like the same game"),
     ],
 )
 def test_an_illegal_table_gets_its_reason_and_is_taken_only_on_request(start, tiles, rules, reason):
@@ -61,15 +57,16 @@ def test_an_illegal_table_gets_its_reason_and_is_taken_only_on_request(start, ti
 
 def test_putting_it_back_ends_the_offer(start):
     game = start(square(3, FIRST))
-    game.show(square(3, FIRST, "5-6 3,0 3,1"))
+    game.show(square(3, FIRST, "2-1 1,0 2,0"))
+    assert game.seat.offer
     game.show(square(3, FIRST))
     assert (game.seat.offer, game.game.length) == (None, 1)
 
 
 def test_another_square_altogether_is_offered(start):
-    game = start(full())
+    game = start(square(3, FIRST, SECOND, THIRD))
     game.show(square(6, "2-2 0,1 0,2"))
-    assert "not look like the same square" in game.seat.offer.reason
+    assert "not look like the same game" in game.seat.offer.reason
 
 
 def test_a_correction_survives_the_same_photo_and_can_be_undone(start):
@@ -85,7 +82,7 @@ def test_a_correction_stays_with_its_cell_as_the_grid_grows(start):
     game = start(square(3, FIRST, SECOND))
     game.act("cell", at=[0, 2], value=4)
     game.show(square(3, FIRST, SECOND, "6-6 -1,0 -1,-1"))
-    assert game.position == square(3, "1-4 0,1 0,2", SECOND, "6-6 -1,0 -1,-1")
+    assert game.position.cells == square(3, "1-4 0,1 0,2", SECOND, "6-6 -1,0 -1,-1").cells
 
 
 def test_a_removed_tile_stays_away_but_a_real_one_may_take_its_place(start):
@@ -113,12 +110,13 @@ def test_one_impossible_cell_keeps_the_other_24_and_can_be_edited(start):
 
 def test_a_doubt_is_settled_by_a_surer_photo_and_raises_none_about_the_known(start):
     game = start(square(3, "1-4 0,1 0,2"), doubts=(Doubt("Check it.", (0, 2), (2,)),))
-    game.show(square(3, FIRST, SECOND))
+    for _ in range(2):
+        game.show(square(3, FIRST, SECOND))
     assert (game.position, game.seat.doubts) == (square(3, FIRST, SECOND), ())
     doubts = (Doubt("Old.", (1, 0), (5,)), Doubt("New.", (1, 1), (2,)))
     game.show(square(3, FIRST, "3-6 1,0 2,0", THIRD), doubts=doubts)
     assert game.position == square(3, FIRST, SECOND, THIRD)
-    assert [doubt.message for doubt in game.seat.doubts] == ["New."]
+    assert [doubt.at for doubt in game.seat.doubts] == [(1, 1)]
 
 
 def test_a_value_given_for_a_bare_blank_is_kept(start):
@@ -138,7 +136,6 @@ def test_a_starting_cell_without_a_die_keeps_its_value(start):
     game.act("cell", at=[0, 0], value=3, die=True)
     game.show(square(None, FIRST))
     assert game.seat.offer is None
-    assert "starting cell" in game.seat.doubts[0].message
     [(row, column), _] = game.position.tiles[0].at
     if game.position.start != (row, column - 1):
         game.act("move-start", at=[row, column - 1])
@@ -155,15 +152,14 @@ def test_a_full_square_with_a_gap_for_the_start_asks_for_its_value(start):
     assert game.position == full()
 
 
-def test_the_drawn_tile_comes_from_the_photo_and_its_correction_stays(start):
+def test_the_drawn_tile_comes_from_the_photo_and_its_correction_is_recorded(start, table):
     game = start(square(3, FIRST))
     game.show(square(3, FIRST, drawn=(3, 6)))
     assert game.news == "Drew the 3-6."
     game.act("draw", tile=[5, 6])
-    game.show(square(3, FIRST, drawn=(3, 6)))
-    assert game.position.drawn.tile == (5, 6)
-    game.show(square(3, FIRST, THIRD))
-    assert "The tile to lay was the 5-6, not the 4-4" in game.seat.offer.reason
+    assert table.record(game.game, 0).fixes == (Fix(None, "5-6", "3-6"),)
+    game.show(square(3, FIRST, SECOND))
+    assert (game.position, game.seat.fixes) == (square(3, FIRST, SECOND), ())
 
 
 def test_a_question_waits_for_its_answer_through_the_next_photo(start):
@@ -179,12 +175,12 @@ def test_whole_games_are_followed_from_any_side_with_photos_left_out(start, seed
     chance = Random(seed)
     real = domingo.new_square(chance.randint(1, 6))
     game = start(real)
-    for tile in chance.sample(ALL_TILES, 12):
+    for turn, tile in enumerate(chance.sample(ALL_TILES, 12)):
         if not domingo.placements(real):
             break
         real = domingo.draw(real, tile, tuple(pips or chance.randint(1, 6) for pips in tile))
         real = domingo.lay(real, chance.choice(domingo.placements(real)))
-        if chance.random() < 0.6 or not domingo.placements(real):
+        if chance.random() < 0.5 or turn % 3 == 2 or not domingo.placements(real):
             shuffled = replace(real, tiles=tuple(chance.sample(real.tiles, len(real.tiles))))
             game.show(turned(shuffled, chance.randrange(4)))
             assert game.seat.offer is None

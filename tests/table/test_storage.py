@@ -5,11 +5,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from companion.table.fields import Field, parse_json
 
 from companion.rules import CompanionError, say
-from companion.table import Table, archive, history, stored
+from companion.table import Table, archive, history, stored_words
 from companion.table.database import Database
+from companion.table.forms import parse_json
 from tests.table.positions import columns, full, square
 
 FIXTURES = Path(__file__).parent / "format-1"
@@ -28,10 +28,12 @@ def exported(table, game_id=None):
 def test_a_game_is_the_same_after_a_restart(start, data_folder):
     game = start(square(3, "1-2 0,1 0,2"))
     game.act("cell", at=[0, 1], value=4)
-    game.show(square(3, "1-2 0,1 0,2", "5-6 3,0 3,1"))
+    game.show(square(3, "1-2 0,1 0,2", "5-6 0,3 0,4", "4-4 0,5 1,5"))
     again = Table(data_folder).game(game.game.id)
     assert again == game.game
-    assert again.state.seats[0].offer.reason.values["reason"].template.startswith("A tile must")
+    assert (
+        again.state.seats[0].offer.reason.values["reason"].template.startswith("The square would")
+    )
 
 
 def test_a_repeated_request_counts_once(start, table):
@@ -117,7 +119,7 @@ def test_what_could_not_be_read_back_is_never_saved(start, table):
 def test_a_newer_schema_is_not_touched(start, table):
     start("domingo")
     with closing(sqlite3.connect(table.database.path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 3")
     before = table.database.path.read_bytes()
     assert refusal(lambda: start("domingo")).code == "newer-format"
     assert table.database.path.read_bytes() == before
@@ -170,7 +172,7 @@ def test_a_file_with_one_bad_game_imports_nothing(start, table, tmp_path):
     file = json.loads(exported(table))
     file["games"][1]["cursor"] = 7
     other = Table(tmp_path)
-    error = refusal(lambda: archive.restore(other.database, Field(file)))
+    error = refusal(lambda: archive.restore(other.database, file))
     assert "Game 2" in error.message
     assert "cursor" in error.message
     assert json.loads(exported(other))["games"] == []
@@ -180,13 +182,13 @@ def test_a_file_with_one_bad_game_imports_nothing(start, table, tmp_path):
     "template", ["{x.__class__}", "{x:999999999}", "{x[0]}", "{y}", "{", "{0}"]
 )
 def test_a_stored_sentence_can_do_nothing_but_name_its_values(template):
-    field = Field({"say": template, "values": {"x": "a"}})
-    assert refusal(lambda: stored.read_words(field)).code == "bad-request"
+    field = {"say": template, "values": {"x": "a"}}
+    assert refusal(lambda: stored_words.read_words(field)).code == "bad-request"
 
 
 def test_a_stored_sentence_keeps_its_template():
     message = say("Undone: {event}", event=say("{name} joined.", name="{Ann}"))
-    again = stored.read_words(parse_json(json.dumps(stored.write_words(message))))
+    again = stored_words.read_words(parse_json(json.dumps(stored_words.write_words(message))))
     assert (again, again.values["event"].template) == ("Undone: {Ann} joined.", "{name} joined.")
 
 

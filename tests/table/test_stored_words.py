@@ -4,16 +4,17 @@ from string import Formatter
 import numpy as np
 import pytest
 
+from companion.following.verdict import Verdict
 from companion.reading.results import Choice, Question
 from companion.rules.messages import Message, joined, say
-from companion.table import stored
-from companion.table.fields import parse_json
+from companion.table import stored_words
+from companion.table.forms import parse_json
 from companion.web.catalogue import sentences
 from tests.table.positions import square
 
 
 def saved_and_read(message):
-    return stored.read_words(parse_json(json.dumps(stored.write_words(message))))
+    return stored_words.read_words(parse_json(json.dumps(stored_words.write_words(message))))
 
 
 @pytest.mark.parametrize("number", [3, np.int64(3)])
@@ -35,8 +36,8 @@ def test_a_value_of_any_kind_reads_as_it_did(value):
 
 
 def test_a_question_made_of_several_sentences_is_saved(start, table):
-    game = start(square(3)).game
+    game = start(square(3))
     words = joined([say("The game began."), say("A move was taken back.")])
     question = Question("which-move", words, (Choice(words, square(4)),))
-    table.follow(game.id, [], questions=[question])
-    assert table.game(game.id).state.seats[0].questions == (question,)
+    game.take(lambda _: Verdict("asked", words, questions=(question,)))
+    assert table.game(game.game.id).state.seats[0].questions == (question,)

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from companion import advice
-from companion.rules import CompanionError, domingo, problems, solitaire, tile_name
+from companion.rules import CompanionError, domingo, problems, solitaire_named, tile_name
+from companion.rules.games.columns import waiting_columns
 from companion.table import outcome
 from tests.table.positions import columns, full, square
 
@@ -63,9 +64,9 @@ def test_two_cells_filled_one_after_the_other_make_a_tile(start):
 
 @pytest.mark.parametrize("name", ["buccaneer", "jubilee"])
 def test_a_stacked_game_is_won_by_taps_and_hints(start, name):
-    deal, game = solitaire.deal(name, Random(3)), start(name)
+    deal, game = solitaire_named(name).deal(Random(3)), start(name)
     for _ in range(200):
-        for k in solitaire.waiting_columns(game.position):
+        for k in waiting_columns(game.position):
             column = deal.position.columns[k]
             game.act("entry", at=[k, len(column) - 1], entry=column[-1])
         assert game.position == deal.position

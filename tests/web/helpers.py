@@ -2,14 +2,18 @@
 
 import json
 import threading
+from dataclasses import replace
 from itertools import count
 
 import cv2
 import numpy as np
 
-from companion import samples
+from companion import following, samples
+from companion.following.hypothesis import CAMERA, PHOTOS
+from companion.following.verdict import Verdict
 from companion.reading.results import Pieces, Reading
-from companion.rules import Columns, problems
+from companion.rules import Columns, CompanionError, problems
+from tests.following.ideal import begin_with, verdict_on
 
 PICTURE = cv2.imencode(".jpg", np.full((300, 400, 3), 120, np.uint8))[1].tobytes()
 TRUTH = json.loads((samples.FOLDER / "truth.json").read_text())
@@ -36,9 +40,34 @@ def reading_of(position, **more):
     return Reading(position, problems(position), outlines=outlines_of(position), **more)
 
 
+def outlined(verdict, position):
+    return replace(verdict, outlines=outlines_of(position))
+
+
+class IdealCamera:
+    """Stands in for every follower. It sees `table`: a position, or a ready verdict."""
+
+    def __init__(self, monkeypatch, table):
+        self.table, self.made, self.photos = table, [], []
+        monkeypatch.setattr(following, "Follower", self._made_with, raising=False)
+
+    def _made_with(self, game, side, known_set):
+        self.made.append({"game": game, "side": side, "known_set": known_set})
+        return self
+
+    def look(self, photo, record):
+        self.photos.append(photo)
+        if isinstance(self.table, Verdict):
+            return self.table
+        return outlined(verdict_on(record, self.table, pace=CAMERA), self.table)
+
+    def disturb(self):
+        pass
+
+
 class FakeReader:
     def __init__(self):
-        self.reading = None
+        self.reading, self.pace = None, PHOTOS
         self.pieces = Pieces((), True)
         self.asked = []
         self.may_answer = threading.Event()
@@ -47,9 +76,21 @@ class FakeReader:
     def will_read(self, position, **more):
         self.reading = reading_of(position, **more)
 
-    def read(self, photo, game, rules, sets):
+    def begin_with(self, reading, record):
+        return begin_with(reading, record)
+
+    def judge(self, photo, record, known_set):
+        reading = self.read(photo, record.position.game, record.rules, record.sets, known_set)
+        if record.is_blank:
+            return begin_with(reading, record)
+        verdict = verdict_on(record, reading.position, reading.doubts, self.pace)
+        return outlined(verdict, reading.position)
+
+    def read(self, photo, game, rules, sets, known_set):
         self.asked.append({"size": photo.size, "game": game, "rules": rules, "sets": sets})
         self.may_answer.wait(300)
+        if isinstance(self.reading, CompanionError):
+            raise self.reading
         return self.reading
 
     def see(self, photo):

@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.following.hypothesis import CAMERA
 from companion.reading.results import Choice, Doubt, Question
-from companion.rules import ALL_TILES, Columns, Drawn, Laid, Square, solitaire, tile_name
+from companion.rules import ALL_TILES, Columns, Drawn, Laid, Square, solitaire_named, tile_name
 from companion.web.guard import RateLimit
 from tests.web.helpers import PICTURE, Phone
 
@@ -82,7 +83,7 @@ def any_position(chance, now):
     if "columns" in now:
         columns = [list(column) for column in now["columns"]]
         if chance.random() < 0.2:
-            return solitaire.deal(now["game"], chance).position
+            return solitaire_named(now["game"]).deal(chance).position
         for _ in range(chance.randint(0, 2)):
             source, target = chance.sample(columns, 2)
             target += [source.pop()] if source else []
@@ -103,7 +104,7 @@ def any_position(chance, now):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("way", ["solo", "same-tile", "draft", "results", "patience", "jubilee"])
 def test_any_run_of_actions_and_photos(client, reader, way, seed):
-    chance = Random(f"{way} {seed}")
+    chance, reader.pace = Random(f"{way} {seed}"), CAMERA  # whose searches are the shorter
     game = way if way in ("patience", "jubilee") else "domingo"
     options = ["centre", "match", "roll-after", "shared-dice"]
     settings = {"mode": way, "rules": chance.sample(options, 2)} if game == "domingo" else {}

@@ -11,9 +11,9 @@ from companion.live.saved import CalibrationFile
 from companion.rules import say
 from companion.web.live.shared import sessions
 from tests.live.fake_camera import PATIENCE, QueueingCapture, fake_socket
-from tests.live.helpers import DIE, jpeg, scene, seen, use_follower
+from tests.live.helpers import DIE, jpeg, scene
 from tests.live.sheet_views import sheet_views
-from tests.web.helpers import Phone
+from tests.web.helpers import IdealCamera, Phone
 
 FRAME = jpeg(scene(0))
 VIEW = {"side": "top", "mirrored": True, "region": [0, 0, 0.5, 1]}
@@ -21,7 +21,7 @@ VIEW = {"side": "top", "mirrored": True, "region": [0, 0, 0.5, 1]}
 
 @pytest.fixture
 def follower(monkeypatch):
-    return use_follower(monkeypatch, seen("started", DIE))
+    return IdealCamera(monkeypatch, DIE)
 
 
 @pytest.fixture
@@ -80,8 +80,8 @@ def test_bad_frames_and_calls_are_refused(client, phone):
 def test_the_laptops_camera_follows_with_no_page_open(app, client, phone, monkeypatch):
     socket, recorded = fake_socket(monkeypatch), threading.Event()
     table = app.extensions["companion"].table
-    follow = table.follow
-    monkeypatch.setattr(table, "follow", lambda *args: (follow(*args), recorded.set())[0])
+    take = table.take
+    monkeypatch.setattr(table, "take", lambda *args: (take(*args), recorded.set())[0])
     with sessions(app).with_laptop_camera(2):
         url = start(phone, laptop=True)
         assert code(client.get("/api/laptop-camera")) == "camera-unavailable"
