@@ -125,7 +125,7 @@ class Commentary:
             if position and (points := record.game.score(position, self._rules)) is not None:
                 answer["score"] = points
             if position and (hint := self._hint(position)):
-                answer["hint"] = hint.to_json()
+                answer["hint"] = hint
             self._print(json.dumps(answer))
         labels = [choice.label for question in seat.questions[:1] for choice in question.choices]
         self._choices = [
@@ -154,16 +154,14 @@ class Commentary:
         if (points := game_of(position).score(position, self._rules)) is not None:
             drawn = f", drawn: {tile_name(held[0].tile)}" if held else ""
             lines.append(f"  Score: {points}{drawn}")
-        hint = self._hint(position)
-        if hint is not None:
-            first_step = hint.to_json().get("steps", [])[:1]
-            lines.append(f"  Hint: {' '.join([*first_step, hint.message])}")
+        if hint := self._hint(position):
+            lines.append(f"  Hint: {' '.join([*hint.get('steps', [])[:1], hint['message']])}")
         return [*lines, ""]
 
-    def _hint(self, position: Position) -> Any:
+    def _hint(self, position: Position) -> dict[str, Any] | None:
         if self._hints:
             with suppress(CompanionError):  # no tile is drawn yet, or a value is still to come
-                return advice.hint(position, self._rules)
+                return advice.hint(position, self._rules).to_json()
         return None
 
     def _listen(self) -> None:

@@ -1,9 +1,10 @@
 """The likeliest runs of moves from the record to a view of columns, by best-first search."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, permutations
+from functools import partial
+from itertools import count
 
 from companion.following.columns.view import TURN_UP, UNSEEN, Pile, View
 from companion.following.hypothesis import (
@@ -32,7 +33,6 @@ from companion.rules import (
     solitaire_named,
     tile_of,
 )
-from companion.rules.games.columns import shift
 
 _UNSEEN_FITS = 2.0
 """The cost of a move with a tile that no view has shown, which fits about one time in three."""
@@ -44,10 +44,10 @@ _TURNED_ROUND = 5.0
 """The cost of a tile being turned round, in a game that forbids it."""
 _WINDOW = 4.5
 """Accounts that cost this much more than the best decide nothing, and are not looked for."""
-_HOPELESS = 60.0
-"""No account of this cost is looked for. It is that of a dozen moves that each turn a tile up."""
-_MOST_TRIED = {True: 250, False: 2500}
-"""Positions that are played on from: about 40 ms for a camera, and half a second for a photo."""
+_HOPELESS = 45.0
+"""No account of this cost is looked for. It is that of ten moves that each turn a tile up."""
+_MOST_TRIED = {True: 200, False: 1500}
+"""Positions that are played on from: by a camera, which must keep up, and for a photo."""
 _MOST_IN_A_COLUMN, _MOST_IN_ALL = 6.5, 13.0
 """The cost that may stay unexplained: in a column that a move touched, and in the whole view."""
 
@@ -60,7 +60,8 @@ class _Run:
     position: Columns
     moves: tuple[AnyMove, ...] = ()
     played: int = 0
-    objection: str | None = None
+    objection: Callable[[], str] | None = None
+    """Words the rule that it breaks, which most runs never get far enough to need."""
     uncovered: int | None = None
 
 
@@ -79,7 +80,7 @@ class _Search:
         for choice in self.record.open_choices:
             if isinstance(choice.position, Columns) and choice.moves:
                 start = _Run(OPEN_CHOICE, choice.position, choice.moves)
-                yield from self._moved(start, view, may_break=False)
+                yield from self._moved(start, view, may_break=False, room=_HOPELESS)
         for place, entry in self.known.contents.items():
             if tile_of(entry):
                 yield from self._mended(place, entry, view)
@@ -98,17 +99,18 @@ class _Search:
             yield _Run(cost, position, (Mend(position),))
         if self.game.end_to_end and entry != entry[::-1]:
             position = self.known.with_entry(place, entry[::-1])
-            reason = say("No tile may be turned round. Turn the {tile} back.", tile=entry)
+            reason = partial(_turned_round, entry)
             if entry[::-1] in rivals:
                 yield _Run(WAS_DOUBTED, position, (Mend(position),))
             else:
                 yield _Run(_TURNED_ROUND, position, (Mend(position),), objection=reason)
 
-    def onward(self, run: _Run, view: View) -> Iterator[_Run]:
+    def onward(self, run: _Run, view: View, room: float) -> Iterator[_Run]:
+        """Each way to go on, but for moves that would add more than `room` to the run's bound."""
         yield from self._named(run, view)
         # Under stacks, an illegal move among unseen ones could explain anything.
         may_break = not run.objection and not (run.moves and view.detected.stacked)
-        yield from self._moved(run, view, may_break)
+        yield from self._moved(run, view, may_break, room)
 
     def _named(self, run: _Run, view: View) -> Iterator[_Run]:
         piles = run.position.columns
@@ -129,31 +131,37 @@ class _Search:
                 move = Mend(position) if run.uncovered is None else TurnUp(place[0], name)
                 yield _Run(run.cost + TURN_UP, position, (*moves, move), run.played, run.objection)
 
-    def _moved(self, run: _Run, view: View, may_break: bool) -> Iterator[_Run]:
-        position, piles = run.position, run.position.columns
+    def _moved(self, run: _Run, view: View, may_break: bool, room: float) -> Iterator[_Run]:
+        position, piles, further = run.position, run.position.columns, self.pace.further
         legal = set(self.game.legal_moves(position, self.record.rules))
         untold = {k for k, pile in enumerate(piles) if pile and not tile_of(pile[-1])}
-        cost = run.cost + (self.pace.further if run.played else self.pace.first)
+        cost = further if run.played else self.pace.first
         cost += _LEFT_FACE_DOWN * sum(_looks_face_down(view, k, piles[k]) for k in untold)
-        for move in map(Move._make, permutations(range(len(piles)), 2)):
-            before, extra, objection = position, 0.0, run.objection
-            if not piles[move.source]:
-                continue
-            if unknown := untold.intersection(move):
-                extra = _UNSEEN_FITS
-                for k in unknown:
-                    before = before.with_pile(k, (*piles[k][:-1], UNSEEN))
-            elif move not in legal:
-                if not may_break:
+        bounds = [column.bound(p, further) for column, p in zip(view.columns, piles, strict=True)]
+        played_on = [(*p[:-1], UNSEEN) if k in untold else p for k, p in enumerate(piles)]
+        for source, pile in enumerate(played_on):
+            uncovers = pile[-2:-1] == (FACE_DOWN,)
+            rest = (*pile[:-2], UNKNOWN) if uncovers else pile[:-1]
+            leaving = cost + view.columns[source].bound(rest, further) - bounds[source]
+            for target, below in enumerate(played_on if pile else ()):
+                is_unseen = source in untold or target in untold
+                is_illegal = not is_unseen and (source, target) not in legal
+                extra = _UNSEEN_FITS * is_unseen + ILLEGAL * is_illegal
+                if source == target or (is_illegal and not may_break):
                     continue
-                extra, objection = ILLEGAL, ""
-            after = shift(before, move)
-            uncovers = piles[move.source][-2:-1] == (FACE_DOWN,)
-            moves = (*run.moves, move, *[TurnUp(move.source, UNKNOWN)] * uncovers)
-            if objection == "":
-                objection = self._objection(position, move)
-            uncovered = move.source if uncovers else None
-            yield _Run(cost + extra, after, moves, run.played + 1, objection, uncovered)
+                grown = (*below, pile[-1])
+                if leaving + extra + view.columns[target].bound(grown, further) - bounds[target] > room:
+                    continue
+                move, after = Move(source, target), list(piles)
+                after[source], after[target] = rest, grown
+                yield _Run(
+                    run.cost + cost + extra,
+                    Columns(position.game, tuple(after)),
+                    (*run.moves, move, *[TurnUp(source, UNKNOWN)] * uncovers),
+                    run.played + 1,
+                    partial(self._objection, position, move) if is_illegal else run.objection,
+                    source if uncovers else None,
+                )
 
     def _objection(self, position: Columns, move: Move) -> str:
         return say(
@@ -181,7 +189,8 @@ class _Search:
         broken = len(self.game.problems(end, self.record.rules))
         if not run.objection and broken > len(self.game.problems(self.known, self.record.rules)):
             explains, cost = False, cost + _WAS_ANOTHER_TILE
-        return Hypothesis(cost, explains, moves, end, self._shape(end, moves), run.objection, view)
+        objection = run.objection() if run.objection else None
+        return Hypothesis(cost, explains, moves, end, self._shape(end, moves), objection, view)
 
     def _shape(self, end: Columns, moves: Sequence[AnyMove]) -> object:
         """The piles, with each tile that the record knew called by the name that it had there."""
@@ -204,6 +213,10 @@ class _Search:
             if n < len(shape[k]) and shape[k][n] is None:
                 shape[k][n] = lost.pop()
         return tuple(map(tuple, shape))
+
+
+def _turned_round(entry: str) -> str:
+    return say("No tile may be turned round. Turn the {tile} back.", tile=entry)
 
 
 def _told(position: Position) -> Columns:
@@ -234,7 +247,8 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
             # The first move is cheaper than the bounds take each to be.
             credit = 0 if run.played else pace.further - pace.first
             ahead = sum(column.bound(pile, pace.further) for column, pile in piles) - credit
-            heapq.heappush(queue, (view.cost + run.cost + max(ahead, 0), next(ticket), number, run))
+            if (least := view.cost + run.cost + max(ahead, 0)) < best + _WINDOW:
+                heapq.heappush(queue, (least, next(ticket), number, run))
 
     for number, view in enumerate(views):
         for start in search.starts(view):
@@ -242,7 +256,7 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
     for _ in range(_MOST_TRIED[pace is CAMERA]):
         if not queue or queue[0][0] > best + _WINDOW:
             break
-        _, _, number, run = heapq.heappop(queue)
+        least, _, number, run = heapq.heappop(queue)
         view, piles = views[number], run.position.columns
         if run.cost > cheapest[number, run.position, run.uncovered]:
             continue
@@ -253,7 +267,7 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
             account = search.account(run, view, cost)
             if account.end not in found or account.cost < found[account.end].cost:
                 found[account.end], best = account, min(best, account.cost)
-        for onward in search.onward(run, view):
+        for onward in search.onward(run, view, best + _WINDOW - least + pace.further * (not run.played)):
             add(number, onward)
     ranked = sorted(found.values(), key=lambda account: account.cost)
     return [account for account in ranked if account.cost < best + _WINDOW]

@@ -35,7 +35,7 @@ from companion.vision.pyramid import Pyramid
 from companion.vision.regions import SearchRegion, whole
 
 _TWO_THINGS_AT_ONCE = 3.0
-"""The cost of a known cell changing as a tile is laid, which more often only shades it."""
+"""The cost of a camera seeing a cell change as a tile is laid, which more often shades it."""
 _LOST_DIE = 6.0
 """The cost of the starting die being in another cell than was thought."""
 _FINALISTS = 10
@@ -217,7 +217,7 @@ def _surprise(known: Guess, now: Guess, pace: Pace) -> float:
     added = sum(not known.states.keys() & set(pair) for pair in now.pairs)
     lost_die = any(s > ALONE >= now.states.get(cell, 0) for cell, s in known.states.items())
     further = max(added - 1, 0) * (pace.further - pace.first)
-    return further + _TWO_THINGS_AT_ONCE * (added and altered) + _LOST_DIE * lost_die
+    return further + _TWO_THINGS_AT_ONCE * (added and altered and pace is CAMERA) + _LOST_DIE * lost_die
 
 
 def _explains(
