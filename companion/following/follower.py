@@ -121,6 +121,8 @@ class Follower:
         if self._is_camera:
             if not explain.is_sound(reading):
                 raise refusals.unclear()
+            if reason := self._tracker.why_not_start(reading):
+                return Verdict("waiting", reason, settled=is_last)
             if not is_last and any(doubt.at for doubt in reading.doubts):
                 return Verdict("waiting", say("Looking at the table…"), settled=False)
             # Advice on taking a photo is of no use to a camera that stays where it is.

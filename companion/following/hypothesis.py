@@ -83,6 +83,10 @@ class Tracker(Protocol):
         """Whether pieces stand in front of each other, so that every look must be a close one."""
         return False
 
+    def why_not_start(self, reading: Reading) -> str | None:
+        """Why a camera should wait, though it has read a sound position."""
+        return None
+
     def search_region(self, pyramid: Pyramid) -> SearchRegion:
         """Where to look next, going by `patches`."""
 

@@ -24,7 +24,7 @@ from companion.following.square.moves import Change, change_to
 from companion.following.square.opening import die_grids, opening_grids, square_elsewhere
 from companion.reading.results import RIGHTWARDS, Doubt, Reading
 from companion.reading.square.evidence import ALONE, EMPTY, Evidence
-from companion.reading.square.finding import lone_dice
+from companion.reading.square.finding import NO_STOCK, lone_dice
 from companion.reading.square.reader import cell_doubt, corner_of, square_outlines
 from companion.reading.square.search import Guess, guesses
 from companion.rules import Cell, Place, Placement, Position, Square, TakeBack, low_first, say
@@ -67,6 +67,13 @@ class SquareTracker(Tracker):
     @property
     def is_crowded(self) -> bool:
         return bool(len(self.patches) and np.median(affine.tilts(self.patches)) > _LOW_VIEW)
+
+    def why_not_start(self, reading: Reading) -> str | None:
+        """A few tiles with no die among them are more likely the stock than a square."""
+        cells = len(reading.position.contents)
+        if cells % 2 or cells >= 2 * NO_STOCK:
+            return None
+        return say("Roll a die and put it on the table in view, to start the square.")
 
     def search_region(self, pyramid: Pyramid) -> SearchRegion:
         """All of the picture, as a drawn tile may lie anywhere."""
@@ -183,7 +190,7 @@ class SquareTracker(Tracker):
         told = {
             c: memory.prior(c, record)
             for c, s in memory.known.states.items()
-            if view.guess.states.get(c) == s
+            if view.guess.states.get(c) == s and (record.moves or record.fixes)
         }
         expected = {low_first(drawn.tile) for drawn in record.held[:1]}
         vouched = {c for t in view.change.new if low_first(t.tile) in expected for c in t.at}

@@ -36,7 +36,7 @@ _TURNS = np.radians([0, 22, 45, 68])
 """A die may stand turned any way on its cell, and the reader allows for 11° either way."""
 _LEAST_SUPPORT, _LEAST_SUPPORT_A_CELL = 9.0, 3.0
 """By these costs a square must beat bare table, in all and for each cell. Coins reach a third."""
-_NO_STOCK = 4
+NO_STOCK = 4
 """Fewer tiles with no die among them are the stock, if a die stands alone somewhere."""
 _LEAST_DIE, _CLEAR_DIE = 12, 0.85
 """A lone die is at least so many pixels wide, and its value this likely. Specks are neither."""
@@ -99,8 +99,10 @@ def lone_dice(detections: Detections) -> list[SeenSquare]:
             patch = affine.compose(tops.patches[k], np.eye(2, 3) / DIE_SIDE)
             patch[:, 2] = (feet[k] + tops.centres[k]) / 2
             costs = np.full(STATES, 11.0)
-            costs[ALONE + 1 : EMPTY] = -normalised(tops.faces[k, 1:])
-            costs[EMPTY] = -np.log(1 - chances[k]) + 0.1
+            # Where the reader doubts that this is a die's top, it is no surer of the value.
+            faces = np.exp(tops.faces[k])
+            costs[ALONE + 1 : EMPTY] = -np.log(faces[1:] + faces[0] / 6 + 1e-5)
+            costs[EMPTY] = costs.min() - np.log(1 - chances[k]) + 0.1
             evidence = {(0, 0): Evidence(costs, np.zeros(4), patch, die_found=chances[k])}
             plane = Plane.through(np.zeros((1, 2)), patch[None])
             found.append(SeenSquare(plane, evidence, guesses(evidence)))
@@ -141,7 +143,7 @@ def find_squares(
         return sorted(whole, key=lambda square: off_centre(detections, square))
     found = [square for square in found if square.is_believable]
     best = max(found, key=merit, default=None)
-    if best and (best.best.has_die or len(best.best.pairs) >= _NO_STOCK):
+    if best and (best.best.has_die or len(best.best.pairs) >= NO_STOCK):
         return [best]
     return lone_dice(detections) or ([best] if best else [])
 
