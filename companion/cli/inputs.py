@@ -14,7 +14,7 @@ from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from companion.rules import MAX_TEXT_BYTES, Columns, CompanionError, Position, Square, say
+from companion.rules import MAX_TEXT_BYTES, CompanionError, Position, say
 from companion.vision import formats
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Input:
 
     @property
     def photo(self) -> Photo | None:
-        return None if isinstance(self.content, Square | Columns | Exception) else self.content
+        return None if isinstance(self.content, Position | Exception) else self.content
 
 
 def opened(names: Sequence[str], opener: Opener) -> Iterator[Input]:

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from companion.api import Answer, Hinted, Scored
+from companion.api import Answer, Scored
 from companion.reading.results import Pieces, Place, Reading
-from companion.rules import Columns, Placement, Position, Square, game_of, tile_name
+from companion.rules import (
+    Columns,
+    Layout,
+    Placement,
+    Position,
+    Square,
+    as_square,
+    game_of,
+    tile_name,
+)
 
 if TYPE_CHECKING:
     from companion.advice import ColumnsHint, SquareHint
@@ -24,7 +33,10 @@ def answer_lines(answer: Answer) -> list[str]:
     elif isinstance(answer, Scored):
         paragraphs = [_position(answer.reading), _score(answer), *_remarks(answer.reading)]
     else:
-        paragraphs = [*_hint(answer), *_remarks(answer.reading)]
+        paragraphs = [
+            *_WRITERS[answer.reading.position.layout].hint(answer.reading, answer.advice),
+            *_remarks(answer.reading),
+        ]
     return [line for paragraph in paragraphs if paragraph for line in ["", *paragraph]][1:]
 
 
@@ -38,13 +50,19 @@ def position_lines(
     >>> position_lines(Square(((3, 4), (None, 2))), {(0, 1): "?"})
     ['  3  4?', '  .  2']
     """
-    marks, to_lay = marks or {}, to_lay or {}
-    if isinstance(position, Columns):
-        return [
-            f"  {k + 1}: "
-            + (" ".join(e + marks.get((k, n), "") for n, e in enumerate(column)) or ".")
-            for k, column in enumerate(position.columns)
-        ]
+    return _WRITERS[position.layout].lines(position, marks or {}, to_lay or {})
+
+
+def _columns_lines(position: Columns, marks: Mapping[Place, str], _: object) -> list[str]:
+    return [
+        f"  {k + 1}: " + (" ".join(e + marks.get((k, n), "") for n, e in enumerate(column)) or ".")
+        for k, column in enumerate(position.columns)
+    ]
+
+
+def _square_lines(
+    position: Square, marks: Mapping[Place, str], to_lay: Mapping[Place, int]
+) -> list[str]:
     shown = {at: f" {value}{marks.get(at, ' ')}" for at, value in position.cells.items()}
     shown |= {at: click.style(f"[{value}]", bold=True) for at, value in to_lay.items()}
     if not shown:
@@ -80,14 +98,16 @@ def _position(reading: Reading, to_lay: Mapping[Place, int] | None = None) -> li
     position = reading.position
     marks = {at: "!" for problem in reading.problems for at in problem.places}
     marks |= {doubt.at: "?" for doubt in reading.doubts if doubt.at}
-    title = game_of(position).title
-    if isinstance(position, Columns):
-        return [f"{title}, each column from its base:", *position_lines(position, marks)]
-    lines = [f"{title}:", *position_lines(position, marks, to_lay)]
-    if drawn := position.drawn:
-        rolled = f", counting {tile_name(drawn.values)}" if drawn.values != drawn.tile else ""
-        lines.append(f"Drawn tile: {tile_name(drawn.tile)}{rolled}")
-    return lines
+    writer = _WRITERS[position.layout]
+    heading = writer.heading.format(title=game_of(position).title)
+    return [heading, *position_lines(position, marks, to_lay), *writer.beside(position)]
+
+
+def _drawn_tile(square: Square) -> list[str]:
+    if not (drawn := square.drawn):
+        return []
+    rolled = f", counting {tile_name(drawn.values)}" if drawn.values != drawn.tile else ""
+    return [f"Drawn tile: {tile_name(drawn.tile)}{rolled}"]
 
 
 def _score(scored: Scored) -> list[str]:
@@ -103,17 +123,8 @@ def _score(scored: Scored) -> list[str]:
     return [*lines, click.style(total, bold=True)]
 
 
-def _hint(hinted: Hinted) -> list[list[str]]:
-    from companion.advice import SquareHint
-
-    if isinstance(hinted.advice, SquareHint):
-        return _square_hint(hinted.reading, hinted.advice)
-    return [_position(hinted.reading), _columns_hint(hinted.advice)]
-
-
 def _square_hint(reading: Reading, advice: SquareHint) -> list[list[str]]:
-    square = reading.position
-    assert isinstance(square, Square)
+    square = as_square(reading.position)
 
     def to_lay(place: Placement | None) -> dict[Place, int]:
         return dict(zip(place, square.drawn.values, strict=True)) if place and square.drawn else {}
@@ -133,12 +144,12 @@ def _square_hint(reading: Reading, advice: SquareHint) -> list[list[str]]:
     ]
 
 
-def _columns_hint(advice: ColumnsHint) -> list[str]:
+def _columns_hint(reading: Reading, advice: ColumnsHint) -> list[list[str]]:
     lines = [f"{number:3}. {step}" for number, step in enumerate(advice.steps, 1)]
     # Rounding must not make a likely win certain, nor an unlikely one hopeless.
     shown = 1 if advice.win_chance == 1 else min(max(advice.win_chance, 0.01), 0.99)
     chance = [f"Chance of winning: {shown:.0%}"] if advice.moves else []
-    return [*lines, click.style(advice.message, bold=True), *chance]
+    return [_position(reading), [*lines, click.style(advice.message, bold=True), *chance]]
 
 
 def _remarks(reading: Reading) -> list[list[str]]:
@@ -162,3 +173,18 @@ def _remarks(reading: Reading) -> list[list[str]]:
 def _listed(title: str, items: Iterable[str]) -> list[str]:
     lines = [f"  {item}" for item in items]
     return [title, *lines] if lines else []
+
+
+class _Writer(NamedTuple):
+    heading: str
+    lines: Callable[..., list[str]]
+    beside: Callable[[Any], list[str]]
+    hint: Callable[[Reading, Any], list[list[str]]]
+
+
+_WRITERS: dict[Layout, _Writer] = {
+    "square": _Writer("{title}:", _square_lines, _drawn_tile, _square_hint),
+    "columns": _Writer(
+        "{title}, each column from its base:", _columns_lines, lambda _: [], _columns_hint
+    ),
+}

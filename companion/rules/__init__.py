@@ -57,6 +57,8 @@ from companion.rules.positions import (
     Position,
     Problem,
     Square,
+    as_columns,
+    as_square,
 )
 from companion.rules.tiles import (
     ALL_TILES,
@@ -116,6 +118,8 @@ __all__ = [
     "TakeBack",
     "Tile",
     "TurnUp",
+    "as_columns",
+    "as_square",
     "checked_rules",
     "columns",
     "domingo",

@@ -3,12 +3,14 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
+from typing import Any
 
 from companion.rules.errors import CompanionError
 from companion.rules.json_form import position_from_json, quoted, refuse
 from companion.rules.messages import say
 from companion.rules.options import Rules
-from companion.rules.positions import Position, Square
+from companion.rules.positions import Columns, Layout, Position, Square
 from companion.rules.tiles import tile_name
 from companion.rules.typed_form import typed_to_json
 
@@ -107,9 +109,15 @@ def position_text(position: Position) -> str:
     3 4 5
     . 2 2
     """
-    if not isinstance(position, Square):
-        columns = (" ".join(column) or "." for column in position.columns)
-        return "\n".join([f"game: {position.game}", *columns])
+    return _WRITERS[position.layout](position)
+
+
+def _columns_text(position: Columns) -> str:
+    columns = (" ".join(column) or "." for column in position.columns)
+    return "\n".join([f"game: {position.game}", *columns])
+
+
+def _square_text(position: Square) -> str:
     lines = [
         " ".join("." if value is None else str(value) for value in row) for row in position.grid
     ]
@@ -124,3 +132,6 @@ def position_text(position: Position) -> str:
     if position.sets != 1:
         lines.append(f"sets: {position.sets}")
     return "\n".join(lines)
+
+
+_WRITERS: dict[Layout, Callable[[Any], str]] = {"square": _square_text, "columns": _columns_text}

@@ -161,6 +161,18 @@ class Columns:
 Position = Square | Columns
 
 
+def as_square(position: Position) -> Square:
+    """For the code of one layout, which is only ever handed its own kind of position."""
+    assert isinstance(position, Square)
+    return position
+
+
+def as_columns(position: Position) -> Columns:
+    """For the code of one layout, which is only ever handed its own kind of position."""
+    assert isinstance(position, Columns)
+    return position
+
+
 @dataclass(frozen=True)
 class Problem:
     """A broken rule, and the places at which it is broken."""

@@ -10,7 +10,7 @@ from companion.following.looks import grey, look_at, still_shows
 from companion.following.record import Record
 from companion.reading.columns.evidence import DetectedColumn, DetectedColumns, Slot
 from companion.reading.columns.finding import ASKEW, arms
-from companion.rules import FACE_DOWN, UNKNOWN, Columns, tile_of
+from companion.rules import FACE_DOWN, UNKNOWN, Columns, as_columns, tile_of
 from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -97,8 +97,7 @@ class FlatMemory:
 
     def view(self, detections: Detections, record: Record) -> tuple[View, bool] | None:
         """The view at the remembered places, and whether the tiles still lie on them."""
-        pyramid, position = detections.pyramid, record.position
-        assert isinstance(position, Columns)
+        pyramid, position = detections.pyramid, as_columns(record.position)
         if pyramid.base.shape[:2] != self.picture.shape:
             return None
         memory, slots = self, self._recalled(pyramid, position)

@@ -29,6 +29,7 @@ from companion.rules import (
     Position,
     TakeBack,
     TurnUp,
+    as_columns,
     say,
     solitaire_named,
     tile_of,
@@ -67,19 +68,17 @@ class _Run:
 
 class _Search:
     def __init__(self, record: Record, pace: Pace) -> None:
-        assert isinstance(record.position, Columns)
-        self.record, self.known, self.pace = record, record.position, pace
+        self.record, self.known, self.pace = record, as_columns(record.position), pace
         self.game = solitaire_named(record.position.game)
 
     def starts(self, view: View) -> Iterator[_Run]:
         """The record as it stands, taken back, mended, or gone on from an open question."""
         yield _Run(0, self.known)
         for back, earlier in enumerate(self.record.earlier, 1):
-            assert isinstance(earlier, Columns)
-            yield _Run(TAKE_BACK * back, earlier, (TakeBack(),) * back, played=1)
+            yield _Run(TAKE_BACK * back, as_columns(earlier), (TakeBack(),) * back, played=1)
         for choice in self.record.open_choices:
-            if isinstance(choice.position, Columns) and choice.moves:
-                start = _Run(OPEN_CHOICE, choice.position, choice.moves)
+            if choice.moves:
+                start = _Run(OPEN_CHOICE, as_columns(choice.position), choice.moves)
                 yield from self._moved(start, view, may_break=False, room=_HOPELESS)
         for place, entry in self.known.contents.items():
             if tile_of(entry):
@@ -150,7 +149,10 @@ class _Search:
                 if source == target or (is_illegal and not may_break):
                     continue
                 grown = (*below, pile[-1])
-                if leaving + extra + view.columns[target].bound(grown, further) - bounds[target] > room:
+                if (
+                    leaving + extra + view.columns[target].bound(grown, further) - bounds[target]
+                    > room
+                ):
                     continue
                 move, after = Move(source, target), list(piles)
                 after[source], after[target] = rest, grown
@@ -221,9 +223,10 @@ def _turned_round(entry: str) -> str:
 
 def _told(position: Position) -> Columns:
     """The position as the record keeps it, with "?" for each tile that nobody saw."""
-    assert isinstance(position, Columns)
-    piles = (tuple(UNKNOWN if e == UNSEEN else e for e in pile) for pile in position.columns)
-    return replace(position, columns=tuple(piles))
+    piles = (
+        tuple(UNKNOWN if e == UNSEEN else e for e in pile) for pile in as_columns(position).columns
+    )
+    return Columns(position.game, tuple(piles))
 
 
 def _looks_face_down(view: View, k: int, pile: Pile) -> bool:
@@ -267,7 +270,9 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
             account = search.account(run, view, cost)
             if account.end not in found or account.cost < found[account.end].cost:
                 found[account.end], best = account, min(best, account.cost)
-        for onward in search.onward(run, view, best + _WINDOW - least + pace.further * (not run.played)):
+        for onward in search.onward(
+            run, view, best + _WINDOW - least + pace.further * (not run.played)
+        ):
             add(number, onward)
     ranked = sorted(found.values(), key=lambda account: account.cost)
     return [account for account in ranked if account.cost < best + _WINDOW]

@@ -19,7 +19,7 @@ from companion.reading.columns.finding import detect_columns, directions
 from companion.reading.columns.reader import column_outlines, tile_doubt
 from companion.reading.results import RIGHTWARDS, Doubt, Reading
 from companion.reading.stacks.finding import detect_stacks, looks_stacked
-from companion.rules import Columns, Place, Position, tile_of
+from companion.rules import Place, Position, as_columns, tile_of
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.pyramid import Pyramid
@@ -62,7 +62,7 @@ class ColumnsTracker(Tracker):
         found = accounts(views, record, pace)
         if found and not _is_plain(found[0]) and found[0].view.fresh is None:
             # Far columns are often not found, but can be read in line with those that are.
-            lined = FlatMemory.of(detections.pyramid, found[0].view, _columns(record.position))
+            lined = FlatMemory.of(detections.pyramid, found[0].view, as_columns(record.position))
             if completed := lined and lined.view(detections, record):
                 found = accounts(
                     [*views, replace(completed[0], cost=completed[0].cost + 1)], record, pace
@@ -89,7 +89,7 @@ class ColumnsTracker(Tracker):
             yield from (detect_columns(detections, way) for way in alike or found[:2])
 
     def sight(self, detections: Detections, record: Record, account: Hypothesis) -> Sight:
-        view, end = account.view, _columns(account.end)
+        view, end = account.view, as_columns(account.end)
         outlines = column_outlines(detections, view.detected, view.numbers, end)
         confirmed = frozenset(
             at
@@ -103,15 +103,15 @@ class ColumnsTracker(Tracker):
 
     def remember(self, detections: Detections, record: Record, account: Hypothesis) -> None:
         view, pyramid = account.view, detections.pyramid
-        memory = _MEMORIES[view.detected.stacked].of(pyramid, view, _columns(account.end))
+        memory = _MEMORIES[view.detected.stacked].of(pyramid, view, as_columns(account.end))
         self._last, self._memory = view.detected, memory and memory.with_looks(pyramid)
         self.patches = np.array([p.slot.patches for _, p in _shown(account)]).reshape(-1, 2, 3)
 
     def doubt(self, position: Position, place: Place, others: Sequence[str | None]) -> Doubt:
-        return tile_doubt(_columns(position), place, others)
+        return tile_doubt(as_columns(position), place, others)
 
     def as_it_is(self, record: Record, reading: Reading) -> tuple[Reading, bool]:
-        known, seen = _columns(record.position), _columns(reading.position)
+        known, seen = as_columns(record.position), as_columns(reading.position)
         is_stacked = any(question.code == "stacks" for question in reading.questions)
         if record.is_blank:
             return reading, True
@@ -129,25 +129,20 @@ class ColumnsTracker(Tracker):
         return reading, 2 * stayed >= len(tiles) or 4 * len(gone) <= len(tiles)
 
 
-def _columns(position: Position) -> Columns:
-    assert isinstance(position, Columns)
-    return position
-
-
 def _shown(account: Hypothesis) -> Iterator[tuple[Place, Sighted]]:
     """Each tile of an account's end that its view shows, with the place that shows it."""
-    piles = zip(account.view.columns, _columns(account.end).columns, strict=True)
+    piles = zip(account.view.columns, as_columns(account.end).columns, strict=True)
     return (((k, n), p) for k, (c, pile) in enumerate(piles) for n, p in c.shown(pile).items())
 
 
 def _is_plain(account: Hypothesis) -> bool:
-    piles = zip(account.view.columns, _columns(account.end).columns, strict=True)
+    piles = zip(account.view.columns, as_columns(account.end).columns, strict=True)
     return all(column.cost(pile) < _PLAIN + 3 * ("?" in pile) for column, pile in piles)
 
 
 def views_of(detected: DetectedColumns, record: Record) -> Iterator[View]:
     """One view for each likely way to number the detected columns."""
-    known = _columns(record.position)
+    known = as_columns(record.position)
     if not detected.columns:
         return
     ways = sorted(numberings([column.x for column in detected.columns], detected.width))

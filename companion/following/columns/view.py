@@ -14,6 +14,7 @@ from companion.rules import (
     FACE_DOWN,
     UNKNOWN,
     Columns,
+    as_columns,
     columns,
     solitaire_named,
     tile_name,
@@ -60,7 +61,7 @@ class Sighted:
     @cached_property
     def new_tiles(self) -> dict[str, float]:
         """The cost of each tile that the record has not seen yet."""
-        unseen = _new_names(self._record.position)  # type: ignore[arg-type]
+        unseen = _new_names(as_columns(self._record.position))
         return {name: float(self._faces[tile]) for name, tile in unseen.items()}
 
     @cached_property

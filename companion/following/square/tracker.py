@@ -27,7 +27,17 @@ from companion.reading.square.evidence import ALONE, EMPTY, Evidence
 from companion.reading.square.finding import NO_STOCK, lone_dice
 from companion.reading.square.reader import cell_doubt, corner_of, square_outlines
 from companion.reading.square.search import Guess, guesses
-from companion.rules import Cell, Place, Placement, Position, Square, TakeBack, low_first, say
+from companion.rules import (
+    Cell,
+    Place,
+    Placement,
+    Position,
+    Square,
+    TakeBack,
+    as_square,
+    low_first,
+    say,
+)
 from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -96,8 +106,7 @@ class SquareTracker(Tracker):
         as_drawn: Array | None,
     ) -> list[Hypothesis]:
         """The accounts of these grids, the best first. `as_drawn` favours the drawn tile."""
-        assert isinstance(record.position, Square)
-        self._memory.hold(record.position)
+        self._memory.hold(as_square(record.position))
         found: dict[Position, Hypothesis] = {}
         for cost, grid in grids:
             for account in self._accounts(record, pace, grid, cost, as_drawn):
@@ -204,8 +213,7 @@ class SquareTracker(Tracker):
         return cell_doubt(place, int(position.contents[place]), candidates)
 
     def as_it_is(self, record: Record, reading: Reading) -> tuple[Reading, bool]:
-        square, known = reading.position, record.position
-        assert isinstance(square, Square) and isinstance(known, Square)
+        square, known = as_square(reading.position), as_square(record.position)
         if not record.draws:
             reading = replace(reading, position=(square := replace(square, drawn=None)))
         if not record.draws or not square.start:
@@ -224,7 +232,11 @@ def _surprise(known: Guess, now: Guess, pace: Pace) -> float:
     added = sum(not known.states.keys() & set(pair) for pair in now.pairs)
     lost_die = any(s > ALONE >= now.states.get(cell, 0) for cell, s in known.states.items())
     further = max(added - 1, 0) * (pace.further - pace.first)
-    return further + _TWO_THINGS_AT_ONCE * (added and altered and pace is CAMERA) + _LOST_DIE * lost_die
+    return (
+        further
+        + _TWO_THINGS_AT_ONCE * (added and altered and pace is CAMERA)
+        + _LOST_DIE * lost_die
+    )
 
 
 def _explains(

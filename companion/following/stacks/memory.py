@@ -11,7 +11,7 @@ from companion.following.stacks.tops import Top, after_bump
 from companion.following.stacks.view import Stack, is_towered_over, told_of_each_other
 from companion.reading.columns.evidence import DetectedColumn, DetectedColumns, Slot
 from companion.reading.stacks.finding import possible_tops, top_slot
-from companion.rules import ALL_TILES, UNKNOWN, Columns, tile_of
+from companion.rules import ALL_TILES, UNKNOWN, Columns, as_columns, tile_of
 from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -63,8 +63,7 @@ class StackMemory:
 
     def view(self, detections: Detections, record: Record) -> tuple[View, bool] | None:
         """The view at the remembered tops, and whether the stacks still stand there."""
-        pyramid, position = detections.pyramid, record.position
-        assert isinstance(position, Columns)
+        pyramid, position = detections.pyramid, as_columns(record.position)
         if pyramid.base.shape[:2] != self.picture.shape:
             return None
         tops: list[Top] | None = self.tops

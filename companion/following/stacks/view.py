@@ -5,7 +5,7 @@ from companion.following.columns.view import ColumnEvidence, Pile, Sighted
 from companion.following.hypothesis import MISREAD
 from companion.following.record import Record
 from companion.reading.columns.evidence import Slot
-from companion.rules import FACE_DOWN, UNKNOWN, Columns
+from companion.rules import FACE_DOWN, UNKNOWN, Columns, as_columns
 
 _NOT_FOUND, _BEHIND_A_STACK = 7.0, 2.5
 """The cost of a stack's top not being found, and the same beside a stack that towers over it."""
@@ -33,11 +33,11 @@ class Stack(ColumnEvidence):
         looks_same: bool | None = None,
         looks_bare: bool = False,
     ) -> None:
-        assert isinstance(record.position, Columns)
-        self._was = record.position.columns[k]
+        known = as_columns(record.position)
+        self._was = known.columns[k]
         fix = next((fix for fix in record.fixes if fix.at == (k, len(self._was) - 1)), None)
         super().__init__([Sighted(slot, record, fix)] if slot else [])
-        self._unfound = _BEHIND_A_STACK if is_towered_over(record.position, k) else _NOT_FOUND
+        self._unfound = _BEHIND_A_STACK if is_towered_over(known, k) else _NOT_FOUND
         self._looks_same, self._looks_bare = looks_same, looks_bare
         self.tops_elsewhere: set[str] = set()
         """The tiles that plainly lie on top of other stacks."""

@@ -19,6 +19,7 @@ from companion.rules import (
     Rules,
     Square,
     Tile,
+    as_square,
     domingo,
     low_first,
     problems,
@@ -182,7 +183,6 @@ def read_square(
     seen = found[0]
     square = Square.from_cells(seen.best.values, seen.best.tiles, None, sets)
     reading = _with_drawn(detections, seen, square)
-    assert isinstance(reading.position, Square)
     broken = problems(reading.position, rules)
     most_tilt = retake.MOST_TILT_BEHIND_DICE if _dice_in_the_way(seen) else retake.MOST_TILT
     advice = retake.advice(photo, detections, seen.patches, most_tilt)
@@ -198,7 +198,9 @@ def read_square(
     if len(square.cells) < 3 or (not seen.best.has_die and len(seen.best.pairs) < TURNS):
         doubts.append(Doubt(say("Check that this is the whole square.")))
     dice = [each.best.values for each in found if not each.best.pairs]
-    starts = dict.fromkeys(Square.from_cells(die, (), reading.position.drawn, sets) for die in dice)
+    starts = dict.fromkeys(
+        Square.from_cells(die, (), as_square(reading.position).drawn, sets) for die in dice
+    )
     if (
         not dice
         and found[1:]
