@@ -142,7 +142,8 @@ class Commentary:
         lines = [f"{printable(when)}  {message}"]
         if position and is_new:
             lines += self._position(position)
-        lines += [f"  {each.message}" for each in (*verdict.doubts, *seat.questions[:1])]
+        lines += [f"  {doubt.message}" for doubt in verdict.doubts]
+        lines += [f"  {question.message}" for question in seat.questions[:1]]
         if self._can_answer or not seat.offer:
             lines += [f"    {n}. {label}" for n, (label, _) in enumerate(self._choices, 1)]
         if self._can_answer and self._choices:

@@ -9,7 +9,7 @@ from companion.following.verdict import Kind, Verdict
 from companion.following.wording import account_of, choices_of, put_back
 from companion.reading.doubts import contested
 from companion.reading.results import Choice, Doubt, Question, Reading
-from companion.rules import FACE_DOWN, UNKNOWN, Mend, TakeBack, say
+from companion.rules import FACE_DOWN, UNKNOWN, Mend, Place, TakeBack, say
 from companion.rules.moves import PLAYERS_MOVES
 
 CLEAR = 4.0
@@ -32,7 +32,16 @@ def plays(account: Hypothesis) -> bool:
 
 
 def lead(ranked: Sequence[Hypothesis]) -> float:
-    return ranked[1].cost - ranked[0].cost if ranked[1:] else float("inf")
+    """By how much the first account beats the next one that would record something else."""
+    best = ranked[0]
+    rivals = (e for e in ranked if e.shape != best.shape or _told(e, best) != best.end.contents)
+    return next((rival.cost - best.cost for rival in rivals), float("inf"))
+
+
+def _told(account: Hypothesis, best: Hypothesis) -> dict[Place, str]:
+    """An account's contents. Where it leaves a tile unread, it does not speak against the best."""
+    shown, contents = best.end.contents, account.end.contents.items()
+    return {at: shown[at] if entry in (UNKNOWN, FACE_DOWN) else entry for at, entry in contents}
 
 
 def decide(record: Record, ranked: Sequence[Hypothesis], tracker: Tracker) -> Verdict:
@@ -72,13 +81,7 @@ def _lies_as(account: Hypothesis, record: Record) -> bool:
 def _doubts(ranked: Sequence[Hypothesis], tracker: Tracker) -> tuple[Doubt, ...]:
     best = ranked[0]
     shown = best.end.contents
-
-    def told(account: Hypothesis) -> dict[tuple[int, int], str]:
-        """An account that leaves a tile unread does not speak against a reading of it."""
-        contents = account.end.contents.items()
-        return {at: shown[at] if e in (UNKNOWN, FACE_DOWN) else e for at, e in contents}
-
-    alike = [(each.cost, told(each)) for each in ranked if each.shape == best.shape]
+    alike = [(each.cost, _told(each, best)) for each in ranked if each.shape == best.shape]
     found = contested(alike, SURE_OF_A_PLACE).items()
     return tuple(
         tracker.doubt(best.end, at, others) for at, others in found if shown[at] != UNKNOWN

@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.pyramid import Pyramid
 
@@ -19,11 +18,14 @@ def look_at(pyramid: Pyramid, patches: Array) -> Array:
 
 
 def _look(pyramid: Pyramid, patches: Array) -> Array:
-    middle = slice(affine.CROP // 5, -(affine.CROP // 5))
-    crops = pyramid.crops(patches).astype(np.float32)
-    crops = np.log(crops + 0.1 * crops[:, middle, middle].mean() + 4)
-    bands = [cv2.GaussianBlur(c, (0, 0), 1.8) - cv2.GaussianBlur(c, (0, 0), 5) for c in crops]
-    return np.array(bands)[:, middle, middle]
+    # At half the size and side by side, both halves are filtered in one go.
+    crops = cv2.resize(
+        np.hstack(list(pyramid.crops(patches))), None, None, 0.5, 0.5, cv2.INTER_AREA
+    )
+    levels = cv2.log(crops.astype(np.float32) + np.float32(0.1 * crops.mean() + 4))
+    bands = cv2.GaussianBlur(levels, (5, 5), 0.9) - cv2.GaussianBlur(levels, (13, 13), 2.5)
+    middle = slice(len(bands) // 5, -(len(bands) // 5))
+    return np.asarray(bands.reshape(len(bands), len(patches), -1, 3)[middle, :, middle])
 
 
 def grey(pyramid: Pyramid) -> Array:

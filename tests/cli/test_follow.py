@@ -4,14 +4,15 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import commentary, companion
-from companion.following.sightings import Event, Sighting
+from companion.following.verdict import Verdict
 from companion.live.calibration import View
 from companion.live.saved import CalibrationFile
 from companion.live.sources import Shot, Source
 from companion.reading.results import Choice, Question
-from companion.rules import CompanionError
+from companion.rules import CompanionError, Draw, Lay
+from companion.table.unsaved import UnsavedGame
 from tests.live.fake_camera import QueueingCapture, fake_socket
-from tests.live.helpers import DIE, DRAWN, LAID, jpeg, scene, seen, use_follower, write_video
+from tests.live.helpers import DIE, DRAWN, LAID, jpeg, scene, use_follower, write_video
 
 
 def follow(source, *more):
@@ -31,7 +32,7 @@ def folder(tmp_path):
 
 
 def test_a_folder_gets_one_answer_a_picture_and_goes_on_past_a_bad_one(folder, monkeypatch):
-    use_follower(monkeypatch, Sighting(Event("waiting", "No game.")), seen("moved", LAID, LAID))
+    use_follower(monkeypatch, Verdict("waiting", "No game."), LAID)
     (folder / "1.jpg").write_bytes(b"")
     result = follow(folder, "--json")
     first, second, third = answers(result)
@@ -42,17 +43,17 @@ def test_a_folder_gets_one_answer_a_picture_and_goes_on_past_a_bad_one(folder, m
 
 
 def test_a_person_is_told_the_moves_the_score_and_the_hint(folder, monkeypatch):
-    use_follower(monkeypatch, seen("started", DIE), seen("drawn", DRAWN), seen("illegal", DRAWN))
+    use_follower(monkeypatch, DIE, DRAWN, Verdict("illegal", "It is illegal."))
     result = follow(folder)
     assert result.exit_code == 0
-    assert result.stdout.startswith("0.jpg  It is started.\n  3\n  Score: 0\n")
+    assert result.stdout.startswith("0.jpg  The game is being followed.\n  3\n  Score: 0\n")
     assert "Score: 0, drawn: 2-5\n  Hint: " in result.stdout
     assert result.stdout.endswith("2.jpg  It is illegal.\n")
 
 
 def test_a_video_gets_an_answer_only_when_there_is_news(tmp_path, monkeypatch):
-    kinds = ["started", "hand", "unchanged", "illegal", "illegal", "unchanged"]
-    use_follower(monkeypatch, *(seen(kind, DIE) for kind in kinds), seen("moved", LAID, LAID))
+    kinds = ["hand", "unchanged", "illegal", "illegal", "unchanged"]
+    use_follower(monkeypatch, DIE, *(Verdict(kind, kind) for kind in kinds), LAID)
     video = write_video(tmp_path / "game.avi", [scene(n // 5) for n in range(35)])
     told = [(each["seconds"], each["event"]["kind"]) for each in answers(follow(video, "--json"))]
     assert told == [(0.3, "started"), (1.8, "illegal"), (2.8, "unchanged"), (3.3, "moved")]
@@ -64,7 +65,7 @@ def test_a_camera_is_followed_with_its_calibration_until_ctrl_c(monkeypatch):
     follower = use_follower(monkeypatch)
     fake_socket(monkeypatch).put(capture := QueueingCapture())
 
-    def interrupt(_):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(follower, "look", interrupt)
@@ -74,7 +75,7 @@ def test_a_camera_is_followed_with_its_calibration_until_ctrl_c(monkeypatch):
 
 
 def test_the_game_goes_on_when_the_camera_is_back(monkeypatch):
-    use_follower(monkeypatch, seen("started", DIE), seen("moved", LAID, LAID))
+    use_follower(monkeypatch, DIE, LAID)
     lost = Shot("0", CompanionError("camera-lost", "Plug it in."))
     frames = [Shot("0", scene(number // 2), float(number)) for number in range(4)]
     monkeypatch.setattr(
@@ -82,14 +83,20 @@ def test_the_game_goes_on_when_the_camera_is_back(monkeypatch):
     )
     result = follow(0)
     assert (result.stderr, result.exit_code) == ("Plug it in.\n", 0)
-    assert "The camera is back.\n0:03  It is moved." in result.stdout
+    assert "The camera is back.\n0:03  Laid the 2-5." in result.stdout
 
 
 def test_a_question_is_answered_by_its_number(monkeypatch):
-    question = Question("which-move", "Which?", (Choice("None", DIE), Choice("That", LAID)))
-    follower = use_follower(monkeypatch, seen("asked", DIE, questions=(question,)))
+    question = Question(
+        "which-move",
+        "Which?",
+        (Choice("None", DIE), Choice("That", LAID, (Draw((2, 5)), Lay(((0, -2), (0, -1)))))),
+    )
+    follower = use_follower(monkeypatch, Verdict("asked", "Which?", questions=(question,)))
     source = Source("0")
-    told = commentary.Commentary(source, frozenset(), hints=False, as_json=False)
+    game = UnsavedGame("domingo")
+    game.join(DIE)
+    told = commentary.Commentary(source, game, frozenset(), hints=False, as_json=False)
 
     def shots(_):
         yield from (Shot("0", scene(0), seconds) for seconds in (0.0, 1.0))
@@ -98,8 +105,8 @@ def test_a_question_is_answered_by_its_number(monkeypatch):
         yield from (Shot("0", scene(0), seconds) for seconds in (2.0, 3.0))
 
     source.shots = shots
-    told.run(commentary.Watcher(follower), follower.adopt)
-    assert follower.adopted == [LAID]
+    told.run(commentary.Watcher(follower))
+    assert game.seat.position == LAID
 
 
 def test_a_game_is_joined_from_a_typed_position(folder, monkeypatch):
@@ -107,7 +114,8 @@ def test_a_game_is_joined_from_a_typed_position(folder, monkeypatch):
     (folder / "start.txt").write_text("2 5 3\n")
     follow(folder, "--from", folder / "start.txt", "--side", "left", "--rule", "match")
     [made] = follower.made
-    assert (made["position"].grid, made["side"], made["rules"]) == (LAID.grid, "left", {"match"})
+    record = follower.records[0]
+    assert (record.position.grid, made["side"], record.rules) == (LAID.grid, "left", {"match"})
 
 
 @pytest.mark.parametrize(

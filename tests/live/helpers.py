@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 
 from companion import following
-from companion.following.sightings import Event, Sighting
+from companion.following.hypothesis import CAMERA
+from companion.following.verdict import Verdict
 from companion.rules import domingo
-from tests.web.helpers import reading_of
+from tests.following.ideal import verdict_on
 
 PIPS = {2: [(-1, -1), (1, 1)], 3: [(-1, -1), (0, 0), (1, 1)]}
 
@@ -37,26 +38,20 @@ def noisy(frame, seed, sigma=6.0, gain=1.0):
 
 
 class ScriptedFollower:
-    """Answers with the given sightings in turn, and then with the last for ever."""
+    """Gives these verdicts in turn, or those on these positions, and then the last for ever."""
 
     def __init__(self, *script):
-        self.script = list(script) or [Sighting(Event("unchanged", "Nothing has changed."))]
-        self.photos, self.disturbed, self.adopted = [], 0, []
-        self.position = None
+        self.script = list(script) or [Verdict("unchanged", "Nothing has changed.")]
+        self.photos, self.records, self.disturbed = [], [], 0
 
-    def look(self, photo):
+    def look(self, photo, record):
         self.photos.append(photo)
-        sighting = self.script.pop(0) if len(self.script) > 1 else self.script[0]
-        if sighting.reading:
-            self.position = sighting.reading.position
-        return sighting
+        self.records.append(record)
+        seen = self.script.pop(0) if len(self.script) > 1 else self.script[0]
+        return seen if isinstance(seen, Verdict) else verdict_on(record, seen, pace=CAMERA)
 
     def disturb(self):
         self.disturbed += 1
-
-    def adopt(self, position):
-        self.adopted.append(position)
-        self.position = position
 
 
 def write_video(path, frames, rate=10):
@@ -73,18 +68,12 @@ def use_follower(monkeypatch, *script):
     follower = ScriptedFollower(*script)
     follower.made = []
 
-    def make(game, rules, **settings):
-        follower.made.append({"game": game, "rules": rules, **settings})
-        follower.position = settings["position"]
+    def make(game, side, known_set):
+        follower.made.append({"game": game.name, "side": side})
         return follower
 
     monkeypatch.setattr(following, "Follower", make, raising=False)
     return follower
-
-
-def seen(kind, position, *steps, message=None, **more):
-    """A sighting whose every place has an outline."""
-    return Sighting(Event(kind, message or f"It is {kind}."), reading_of(position), steps, **more)
 
 
 def jpeg(frame):

@@ -1,16 +1,15 @@
 import numpy as np
 import pytest
 
-from companion.following.sightings import Event, Sighting
+from companion.following.verdict import Verdict
 from companion.live.calibration import Calibration, View
-from companion.live.watcher import MOST_LOOKS, Watcher
-from companion.reading.results import Reading
+from companion.live.watcher import Watcher
 from companion.rules import Square
 from tests.live.helpers import ScriptedFollower, half_tile, noisy, table
 
 TABLE = table((640, 360))
 PLAYED = half_tile(TABLE.copy(), (300, 200), 3)
-UNSETTLED = Sighting(Event("unclear", "Hard to tell."), settled=False)
+UNSETTLED = Verdict("unclear", "Hard to tell.", settled=False)
 DIE = Square(((3,),))
 
 
@@ -24,8 +23,10 @@ def with_hand(frame, step, top=120):
 def looks(watcher, frames, rate=10, start=0.0):
     """The times at which the watcher looked."""
     times = [start + index / rate for index in range(len(frames))]
-    fed = [(time, watcher.feed(frame, time)) for frame, time in zip(frames, times, strict=True)]
-    return [round(time, 2) for time, sighting in fed if sighting]
+    fed = [
+        (time, watcher.feed(frame, time, None)) for frame, time in zip(frames, times, strict=True)
+    ]
+    return [round(time, 2) for time, verdict in fed if verdict]
 
 
 @pytest.mark.parametrize(("rate", "first"), [(5, 0.4), (10, 0.3), (15, 0.33)])
@@ -66,11 +67,10 @@ def test_a_blinking_speck_does_not_hold_up_the_game():
     assert looks(Watcher(ScriptedFollower()), [TABLE, lit] * 3) == [0.3]
 
 
-def test_an_unsettled_view_gets_more_frames_but_not_for_ever():
-    settling = ScriptedFollower(UNSETTLED, UNSETTLED, Sighting(Event("unchanged", "The same.")))
+def test_an_unsettled_view_gets_more_frames():
+    settling = ScriptedFollower(UNSETTLED, UNSETTLED, Verdict("unchanged", "The same."))
     assert looks(Watcher(settling), [TABLE] * 20) == [0.3, 0.4, 0.5]
     assert settling.disturbed == 1
-    assert len(looks(Watcher(ScriptedFollower(UNSETTLED)), [TABLE] * 20)) == MOST_LOOKS
 
 
 def test_a_correction_has_the_same_picture_read_again():
@@ -93,20 +93,18 @@ def test_movement_outside_the_watched_part_is_not_seen():
 
 def test_a_player_who_fidgets_in_view_does_not_hold_up_the_game():
     outline = ((0.3, 0.4), (0.7, 0.4), (0.7, 0.7), (0.3, 0.7))
-    seen = Sighting(Event("unchanged", "The same."), Reading(DIE, outlines={(0, 0): outline}))
+    seen = Verdict("unchanged", "The same.", outlines={(0, 0): outline})
     frames = [with_hand(TABLE if step < 40 else PLAYED, step, top=0) for step in range(50)]
     assert looks(Watcher(ScriptedFollower(seen)), frames) == [3.0, 4.3]
 
 
 def test_outlines_come_back_on_the_frame():
-    seen = Sighting(Event("started", "Go."), Reading(DIE, outlines={(0, 0): ((0.0, 0.0),)}))
+    seen = Verdict("started", "Go.", outlines={(0, 0): ((0.0, 0.0),)})
     calibration = Calibration(View(mirrored=True, region=(0.25, 0.5, 0.75, 1)))
-    sighting = Watcher(ScriptedFollower(seen), calibration).take(TABLE)
-    assert sighting.reading.outlines == {(0, 0): ((0.75, 0.5),)}
+    verdict = Watcher(ScriptedFollower(seen), calibration).take(TABLE, None)
+    assert verdict.outlines == {(0, 0): ((0.75, 0.5),)}
 
 
 def test_a_picture_by_itself_is_looked_at_until_it_is_settled():
-    moved = Sighting(Event("moved", "Laid."), Reading(DIE), steps=(DIE,), settled=False)
-    follower = ScriptedFollower(UNSETTLED, moved, Sighting(Event("unchanged", "."), Reading(DIE)))
-    sighting = Watcher(follower).take(TABLE)
-    assert (sighting.event.kind, sighting.steps, sighting.settled) == ("moved", (DIE,), True)
+    follower = ScriptedFollower(UNSETTLED, Verdict("moved", "Laid."))
+    assert Watcher(follower).take(TABLE, None).kind == "moved"

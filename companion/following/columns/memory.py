@@ -190,9 +190,13 @@ class FlatMemory:
 
 
 def _faces_shown(view: View, k: int, pile: tuple[str, ...]) -> dict[int, Array]:
-    """Where a column's face-up tiles are, by their numbers. Of an empty one, where it begins."""
+    """Where a column's tiles are, but for backs that were just read: those are found roughly."""
     shown = view.columns[k].shown(pile).items()
-    faces = {n: place.slot.patches for n, place in shown if pile[n] != FACE_DOWN}
+    faces = {
+        n: place.slot.patches
+        for n, place in shown
+        if pile[n] != FACE_DOWN or (view.fresh is not None and (k, n) not in view.fresh)
+    }
     return faces or {0: view.columns[k].places[0].slot.patches}
 
 

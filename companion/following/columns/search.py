@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count
 
 from companion.following.columns.view import TURN_UP, UNSEEN, Pile, View
+from companion.following.explain import ENOUGH
 from companion.following.hypothesis import (
     CAMERA,
     ILLEGAL,
@@ -47,8 +48,8 @@ _WINDOW = 4.5
 """Accounts that cost this much more than the best decide nothing, and are not looked for."""
 _HOPELESS = 45.0
 """No account of this cost is looked for. It is that of ten moves that each turn a tile up."""
-_MOST_TRIED = {True: 200, False: 1500}
-"""Positions that are played on from: by a camera, which must keep up, and for a photo."""
+_MOST_TRIED = {True: 2500, False: 15_000}
+"""Positions weighed for a camera, which must keep up, and for a photo: each takes about 30 µs."""
 _MOST_IN_A_COLUMN, _MOST_IN_ALL = 6.5, 13.0
 """The cost that may stay unexplained: in a column that a move touched, and in the whole view."""
 
@@ -256,9 +257,7 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
     for number, view in enumerate(views):
         for start in search.starts(view):
             add(number, start)
-    for _ in range(_MOST_TRIED[pace is CAMERA]):
-        if not queue or queue[0][0] > best + _WINDOW:
-            break
+    while queue and queue[0][0] < best + _WINDOW and len(cheapest) < _MOST_TRIED[pace is CAMERA]:
         least, _, number, run = heapq.heappop(queue)
         view, piles = views[number], run.position.columns
         if run.cost > cheapest[number, run.position, run.uncovered]:
@@ -275,4 +274,6 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
         ):
             add(number, onward)
     ranked = sorted(found.values(), key=lambda account: account.cost)
+    if queue and queue[0][0] < best + ENOUGH:
+        return []  # the search was cut short, and a better account or a close rival may be left
     return [account for account in ranked if account.cost < best + _WINDOW]

@@ -1,9 +1,10 @@
 """Evidence on columns: how well any pile of tiles fits what a picture shows at each column."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -62,13 +63,18 @@ class Sighted:
     def new_tiles(self) -> dict[str, float]:
         """The cost of each tile that the record has not seen yet."""
         unseen = _new_names(as_columns(self._record.position))
-        return {name: float(self._faces[tile]) for name, tile in unseen.items()}
+        faces = self._faces.tolist()
+        return {name: faces[first][second] for name, (first, second) in unseen.items()}
 
     @cached_property
     def unread(self) -> float:
         """The cost of some new tile lying here, whichever it is."""
-        chance = sum(np.exp(-cost) for cost in self.new_tiles.values())
-        return float(-np.log(chance + 1e-9)) + TURN_UP + _UNREAD
+        chance = sum(math.exp(-cost) for cost in self.new_tiles.values())
+        return -math.log(chance + 1e-9) + TURN_UP + _UNREAD
+
+    @cached_property
+    def _named(self) -> float:
+        return min(self.new_tiles.values(), default=np.inf) + TURN_UP
 
     def cost(self, entry: str | None) -> float:
         if entry not in self._costs:
@@ -95,10 +101,12 @@ class Sighted:
         """The least that a pile's last tile can cost here, once it is turned up and named."""
         if tile_of(pile[-1]) or pile[-1] == UNSEEN:
             return self.cost(pile[-1])
-        named = min(self.new_tiles.values(), default=np.inf) + TURN_UP
-        return min(named, self.unread, self.back if pile[-1] == FACE_DOWN else self.free_cost(pile))
+        return min(
+            self._named, self.unread, self.back if pile[-1] == FACE_DOWN else self.free_cost(pile)
+        )
 
 
+@lru_cache(maxsize=8)
 def _new_names(position: Columns) -> dict[str, tuple[int, int]]:
     both_ways = solitaire_named(position.game).end_to_end
     tiles = (way for t in columns.unseen(position) for way in (t, t[::-1])[: 1 + both_ways])

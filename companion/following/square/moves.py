@@ -27,7 +27,7 @@ from companion.rules import (
 )
 
 _MOST_IN_ORDER = 3
-"""Of more new tiles, the order is anybody's guess, and they are not recorded as moves."""
+"""More tiles in a game's first picture of play are a game joined late, and not its moves."""
 
 
 @dataclass(frozen=True)
@@ -183,6 +183,6 @@ def change_to(now: Guess, memory: SquareMemory, record: Record) -> Change | None
         tiles.append(laid)
         waiting.remove(laid)
     end, corner = Square.from_cells(cells, tiles, None, sets), corner_of(cells)
-    if len(seen.new) > max(_MOST_IN_ORDER, len(expected)):
+    if len(seen.new) > max(_MOST_IN_ORDER, len(expected)) and not record.moves:
         moves = [Mend(end, memory.in_record(corner), afresh=True)]
     return Change(tuple(moves), end, corner, tuple(seen.new), objection, is_guessed)
