@@ -18,7 +18,7 @@ from tuning.patience_network import FEATURES, TABLE
 
 TURN_UPS = 21
 ROUNDS, GAMES_A_ROUND = 300, 1000
-RATE = 0.0015
+RATE = 0.001
 """This is Adam's step size at the start. It falls evenly to nothing."""
 REPLAYS = 4
 """A position is learned from so many times, on average, which takes a fifth of the time."""

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from benchmarks.hints import play_domingo, play_solitaire
 from companion.advice import weights
-from companion.advice.patience.network import Cores, log_odds
+from companion.advice.patience.network import core_hashes, log_odds
 from companion.advice.patience.search import Tables, TurnUpSearch
 from companion.advice.squares.lines import line_tables
 from companion.advice.squares.network import PLAY_OPTIONS
@@ -106,14 +106,13 @@ def test_the_tuner_and_the_hints_value_a_turn_up_alike():
     deal, compared = solitaire_named("patience").deal(Random(5)), 0
     for _ in range(8):
         search = TurnUpSearch(deal.position)
-        levels = [(k, each) for k, each in enumerate(search.levels(200, 9000)) if len(each.on)]
+        levels = [(k, each) for k, each in enumerate(search.levels(2000, 90_000)) if len(each.on)]
         if not levels:
             break
         level, found = levels[-1]
-        cores = Cores.of(found)
-        values = log_odds(learned, found, cores)
-        by_hash = dict(zip(cores.hashes(), values, strict=True))
-        for k, mark in enumerate(cores.hashes()):
+        values = log_odds(learned, found)
+        by_hash = dict(zip(core_hashes(found), values, strict=True))
+        for k, mark in enumerate(core_hashes(found)):
             table["tops"], table["on"] = found.tops[:, k], found.on[k]
             table["upper"], table["lower"] = Tables.of(deal.position).ends[:, :28]
             patience_network.describe(table, features)

@@ -39,7 +39,7 @@ _SEVEN = np.arange(7, dtype=np.uint8)
 _ONE_HOT = np.eye(8, 7, dtype=np.float32)
 
 
-class Cores(NamedTuple):
+class _Cores(NamedTuple):
     """What the network may know. Arrays go by depth from the free tile, column, and position.
 
     `piles` end in their floors. `exposed` goes by number and position.
@@ -51,7 +51,7 @@ class Cores(NamedTuple):
     exposed: Array
 
     @classmethod
-    def of(cls, tables: Tables) -> "Cores":
+    def of(cls, tables: Tables) -> "_Cores":
         count, (upper, lower) = len(tables.on), tables.ends
         on = np.hstack([tables.on, np.tile(np.arange(FLOOR, CODES, dtype=np.uint8), (count, 1))])
         starts, levels = CODES * np.arange(count), [tables.tops]
@@ -68,19 +68,17 @@ class Cores(NamedTuple):
             in_core[depth] |= in_core[depth - 1]
         return cls(piles, blocked, in_core & is_tile, exposed)
 
-    def only(self, chosen: Array) -> "Cores":
-        return Cores(*(each[..., chosen] for each in self))
 
-    def hashes(self) -> Array:
-        """Return a hash for each position. Within a turn, equal hashes mean equal values."""
-        pairs = self.piles[:-1].astype(np.uint16) * CODES + self.piles[1:]
-        lying = (SALTS.take(pairs) * self.in_core).sum(axis=(0, 1))
-        return np.asarray(lying + SALTS[UNSEEN, :7] @ self.exposed)
+def core_hashes(tables: Tables) -> Array:
+    """Return a hash for each position of a turn. Equal hashes mean equal values."""
+    piles, _, in_core, exposed = _Cores.of(tables)
+    pairs = piles[:-1].astype(np.uint16) * CODES + piles[1:]
+    return np.asarray((SALTS.take(pairs) * in_core).sum(axis=(0, 1)) + SALTS[UNSEEN, :7] @ exposed)
 
 
-def log_odds(weights: Array, tables: Tables, cores: Cores) -> Array:
-    """Value the cores of some positions. `tables` may be any positions of the same turn."""
-    piles, blocked, in_core, exposed = cores
+def log_odds(weights: Array, tables: Tables) -> Array:
+    """Value positions of one turn, in each of which a tile is being turned up."""
+    piles, blocked, in_core, exposed = _Cores.of(tables)
     count, is_up = piles.shape[2], tables.on[0] != UNSEEN
     hidden, length = np.minimum(piles[-1] - FLOOR, 6).astype(int), in_core.sum(axis=0)
     numbers = np.bitwise_or.reduce(blocked << tables.ends[0, piles[:-1]], axis=0)

@@ -20,6 +20,8 @@ UNSEEN = CODES - 1
 SALTS = np.random.default_rng(1).integers(1, 2**62, (CODES, CODES))
 """A position's hash combines these for each tile and what it lies on, in whichever column."""
 
+_TURN_UP_WORK = 10
+"""Valuing a turn-up takes, on average, as long as trying this many moves."""
 _OTHERS = ~np.eye(7, dtype=bool)[:, :, None]
 _EARLIER = np.tri(7, k=-1, dtype=np.float32)
 
@@ -49,8 +51,8 @@ class Tables(NamedTuple):
                 tops[k] = code
         return cls(tops, on, ends.T.copy())
 
-    def only(self, chosen: Array | slice) -> "Tables":
-        return Tables(self.tops[:, chosen], self.on[chosen], self.ends)
+    def only(self, chosen: Array) -> "Tables":
+        return Tables(self.tops.take(chosen, 1), self.on.take(chosen, 0), self.ends)
 
 
 class _Steps(NamedTuple):
@@ -83,9 +85,7 @@ def _legal_steps(tables: Tables) -> _Steps:
 
 
 def _after(tables: Tables, steps: _Steps) -> Tables:
-    after = Tables(
-        tables.tops.take(steps.parents, 1), tables.on.take(steps.parents, 0), tables.ends
-    )
+    after = tables.only(steps.parents)
     tops, on, each = after.tops, after.on, np.arange(len(steps.parents))
     tiles = tops[steps.sources, each]
     tops[steps.sources, each] = on[each, tiles]
@@ -106,13 +106,16 @@ class TurnUpSearch:
     def levels(self, work: float, most_work: float) -> Iterator[Tables]:
         """Yield the turn-ups that take one move, then two, and so on.
 
-        At most `work` positions are tried, or `most_work` until the first turn-up is found.
+        At most `work` moves are tried, or `most_work` until the first turn-up is found.
         """
-        tables, hashes, seen, tried = self._root, np.zeros(1, int), np.zeros(1, int), 1
-        while len(hashes) and tried <= most_work:
+        tables, hashes, seen, tried = self._root, np.zeros(1, int), np.zeros(1, int), 0
+        while len(hashes):
             steps = _legal_steps(tables)
             tiles = tables.tops[steps.sources, steps.parents].astype(int)
             left, onto = tables.on[steps.parents, tiles], tables.tops[steps.targets, steps.parents]
+            tried += len(tiles) + _TURN_UP_WORK * np.count_nonzero(left > FLOOR)
+            if tried > most_work:
+                return
             hashes = hashes[steps.parents] ^ SALTS[tiles, left] ^ SALTS[tiles, onto]
             new = firsts(np.concatenate([seen, hashes])) - len(seen)
             new = new[new >= 0]
@@ -121,10 +124,8 @@ class TurnUpSearch:
             self._onward.append(steps.only(new[~turns]))
             yield _after(tables, self._turning[-1])
             hashes, most_work = hashes[new[~turns]], work if turns.any() else most_work
-            tried += len(hashes)
-            if tried <= most_work:
-                tables = _after(tables, self._onward[-1])
-        self.is_complete = not len(hashes)
+            tables = _after(tables, self._onward[-1])
+        self.is_complete = True
 
     def moves_to(self, level: int, index: int) -> tuple[Move, ...]:
         """Return the moves that lead to one of a level's turn-ups."""
