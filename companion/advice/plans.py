@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import reduce
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from companion.advice import plan_wording
 from companion.advice.results import ColumnsHint
@@ -32,6 +32,18 @@ class Plan(NamedTuple):
     is_hopeless: bool = False
 
 
+class Planner(NamedTuple):
+    """How a solitaire is advised. `worth` values a position in `unit`s, more being better.
+
+    Two values within `margin` of each other are as good as the network can tell.
+    """
+
+    plan: Callable[[Columns, Rules, float], Plan]
+    worth: Callable[[Columns, Rules], float]
+    unit: Literal["chance", "moves"]
+    margin: float
+
+
 def forgotten_tiles(position: Columns) -> int:
     """Count the buried tiles that are face up but not known."""
     return sum(column.count(UNKNOWN) for column in position.columns)
@@ -49,7 +61,7 @@ def win_chance(fit: Array, value: float, face_down: int) -> float:
 
 
 def planned_hint(
-    planner: Callable[[Columns, Rules, float], Plan],
+    planner: Planner,
     position: Columns,
     rules: Rules,
     think: float,
@@ -66,7 +78,7 @@ def planned_hint(
         message = say("First say which tile is free in column {column}.", column=waiting[0] + 1)
         raise CompanionError("needs-tile", message)
 
-    moves, chance, is_hopeless = planner(position, rules, think)
+    moves, chance, is_hopeless = planner.plan(position, rules, think)
     if is_hopeless and not forgotten_tiles(position):
         message = say("The game is lost: no moves can turn another tile up or reach the goal.")
         return ColumnsHint("lost", 0.0, message)

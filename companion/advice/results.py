@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from companion.rules import Line, Placement, Tile
+from companion.rules import Cell, Lay, Line, Placement, Tile
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ class SquareHint:
     def place(self) -> Placement | None:
         return self.options[0].place if self.options else None
 
+    @property
+    def moves(self) -> tuple[Lay, ...]:
+        return tuple(Lay(option.place) for option in self.options[:1])
+
     def to_json(self) -> dict[str, Any]:
         return {
             "place": [list(cell) for cell in self.place] if self.place else None,
@@ -58,10 +62,12 @@ class SquareHint:
 
 @dataclass(frozen=True)
 class Review:
-    """A placement beside the best one."""
+    """A placement beside the best one. `marked` are the cells of the line that `why` speaks of."""
 
     chosen: PlaceValue
     best: PlaceValue
+    why: str
+    marked: tuple[Cell, ...] = ()
 
     @property
     def cost(self) -> float:
@@ -69,7 +75,13 @@ class Review:
         return round(self.best.expected_score - self.chosen.expected_score, 2)
 
     def to_json(self) -> dict[str, Any]:
-        return {"chosen": self.chosen.to_json(), "best": self.best.to_json(), "cost": self.cost}
+        return {
+            "chosen": self.chosen.to_json(),
+            "best": self.best.to_json(),
+            "cost": self.cost,
+            "why": self.why,
+            "marked": [list(cell) for cell in self.marked],
+        }
 
 
 @dataclass(frozen=True)
@@ -118,3 +130,12 @@ class ColumnsHint:
             "message": self.message,
             "steps": list(self.steps),
         }
+
+
+@dataclass(frozen=True)
+class Par:
+    """How a numbered deal goes by the hints. `score` is None in a game without points."""
+
+    score: int | None
+    won: bool
+    moves: int

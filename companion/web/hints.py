@@ -6,6 +6,7 @@ from typing import Any
 
 from companion.rules import CompanionError, Drawn, Square, Tile, low_first, problems, say, score
 from companion.table import SavedGame
+from companion.table.rounds import wants_tile
 
 
 def hint(game: SavedGame, index: int) -> dict[str, Any]:
@@ -20,11 +21,12 @@ def hint(game: SavedGame, index: int) -> dict[str, Any]:
         raise CompanionError("bad-position", message)
     free = [place for place, taker in enumerate(now.takers) if taker is None]
     if free and not seat.square.drawn and index not in now.takers:
-        offered = [now.line[place] for place in free]
-        pick = advice.pick_hint(
-            seat.square, offered, rules, _gone(now.turned, seat.square, offered)
-        )
-        return {"pick": free[pick.index], "message": pick.message}
+        waiting = (game.state.seats[k] for k in now.order if k != index and k not in now.takers)
+        rivals = [each.square for each in waiting if wants_tile(each, rules)]
+        taken = [place for place in range(len(now.line)) if place not in free]
+        gone = _gone(now.turned, seat.square, list(now.line))
+        pick = advice.pick_hint(seat.square, now.line, rules, gone, taken, rivals)
+        return {"pick": pick.index, "message": pick.message}
     later = [drawn.tile for drawn in seat.held[1:]]
     return advice.hint(seat.square, rules, gone=_gone(now.turned, seat.square, later)).to_json()
 

@@ -202,12 +202,14 @@ def test_a_square_is_worth_the_same_when_mirrored_and_with_like_numbers_swapped(
 
 def test_the_pick_gives_up_a_little_to_pick_first_next_round():
     square = domingo.new_square(3, sets=3)
-    line = [(3, 4), (2, 4), (3, 3)]
+    close = pick_hint(square, [(2, 4), (3, 3)]).options
+    worse, better = sorted(close, key=lambda option: option.expected_score)
+    line = [worse.tile, (1, 6), better.tile]
     alone = pick_hint(square, line)
     advice = pick_hint(square, line, later=[square, square])
-    assert (alone.index > 0, advice.index) == (True, 0)
+    assert (alone.index, advice.index) == (2, 0)
     assert "pick earlier" in advice.message
-    assert pick_hint(square, line, taken=[0], later=[square]).index == 1
+    assert pick_hint(square, line, taken=[0], later=[square]).index == 2
 
 
 def test_the_last_pick_takes_what_a_rival_needs():

@@ -8,7 +8,7 @@ import numpy as np
 from companion.advice import weights
 from companion.advice.patience.network import core_hashes, log_odds
 from companion.advice.patience.search import Tables, TurnUpSearch, firsts
-from companion.advice.plans import Plan, forgotten_tiles, win_chance
+from companion.advice.plans import Plan, Planner, forgotten_tiles, win_chance
 from companion.advice.weights import Array
 from companion.rules import Columns, Rules
 
@@ -43,3 +43,13 @@ def plan(position: Columns, rules: Rules, think: float) -> Plan:
     level = depths[distinct[best]]
     moves = search.moves_to(level, int(distinct[best] - depths.searchsorted(level)))
     return Plan(moves, win_chance(learned["chance"], float(values[best]), position.face_down))
+
+
+def worth(position: Columns, rules: Rules) -> float:
+    """Return the chance of winning, as a tile is about to be turned up."""
+    learned = weights.load("patience")
+    [value] = log_odds(learned["weights"], Tables.of(position))
+    return win_chance(learned["chance"], float(value), position.face_down + 1)
+
+
+PATIENCE = Planner(plan, worth, "chance", margin=0.02)

@@ -113,7 +113,7 @@ class TurnUpSearch:
             steps = _legal_steps(tables)
             tiles = tables.tops[steps.sources, steps.parents].astype(int)
             left, onto = tables.on[steps.parents, tiles], tables.tops[steps.targets, steps.parents]
-            tried += len(tiles) + _TURN_UP_WORK * np.count_nonzero(left > FLOOR)
+            tried += len(tiles) + _TURN_UP_WORK * int((left > FLOOR).sum())
             if tried > most_work:
                 return
             hashes = hashes[steps.parents] ^ SALTS[tiles, left] ^ SALTS[tiles, onto]

@@ -56,7 +56,13 @@ def pick_hint(
         field = Field(replace(player, drawn=None), rules, elsewhere.elements())
         return dict(zip(free, field.search.by_tile(field.boards, tiles)[0].tolist(), strict=True))
 
-    own, rivals = worth(square), [worth(rival) for rival in later[: len(free) - 1]]
+    own, rivals = worth(square), []
+    for other in later[: len(free) - 1]:
+        # A rival's square that waits for a die or a correction must not hold up this hint.
+        try:
+            rivals.append(worth(other))
+        except CompanionError:
+            rivals.append(dict.fromkeys(free, max(own.values())))
     # Those who have picked are rivals too, but nothing more can be taken from them.
     threats = np.exp([max(rival.values()) / THREAT for rival in rivals])
     threats *= len(rivals) / max(len(rivals) + len(taken), 1) / max(threats.sum(), 1)

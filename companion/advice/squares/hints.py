@@ -8,6 +8,7 @@ import numpy as np
 from companion.advice.results import PlaceValue, Review, SquareHint
 from companion.advice.squares import wording
 from companion.advice.squares.field import Field
+from companion.advice.squares.lessons import unfillable_places
 from companion.advice.squares.search import SOLVED, Boards
 from companion.advice.squares.shapes import FRAME_CELLS, outlook, slots
 from companion.rules import (
@@ -28,6 +29,8 @@ WORK = 500_000
 SHOWN = 3
 CLOSE = 0.6
 """A place that seems this many points worse than the best hardly ever wins on a closer look."""
+AS_GOOD = 0.25
+"""The values of two places are off by up to this many points against each other."""
 
 
 class _Ranking:
@@ -79,20 +82,30 @@ class _Ranking:
         )
         return float(values.mean())
 
-    def describe(self, at: Placement) -> PlaceValue:
-        value = self.values[self.plain(at)] if self.plain(at) in self.values else self._value(at)
+    def changes(self, at: Placement) -> list[wording.LineChange]:
+        """Return what a place does to its lines, in the frame that then promises most."""
         field, boards = self.field, self._after(at)
-        can_finish, frames = outlook(boards.shape)
+        frames = outlook(boards.shape).frames
         promise = field.search.frame_values([boards])[0].mean(axis=0) if frames[1:] else [0]
         cells = FRAME_CELLS[frames[np.argmax(promise)]]
-        helps = wording.helped_lines(field.values[cells], boards.values[:, cells], field.rules)
+        corner = field.cell(int(cells[0]))
+        return wording.changed_lines(
+            field.values[cells], boards.values[:, cells], corner, field.rules
+        )
+
+    def describe(self, at: Placement) -> PlaceValue:
+        value = self.values[self.plain(at)] if self.plain(at) in self.values else self._value(at)
+        helps, can_finish = (
+            wording.most_helped(self.changes(at)),
+            outlook(self._after(at).shape).can_finish,
+        )
         return PlaceValue(
             at,
             round(max(value, 0.0), 2),
             tuple(each.line for each in helps),
-            tuple(tuple(field.cell(int(cells[5 * r + c])) for r, c in h.cells) for h in helps),
+            tuple(each.cells for each in helps),
             can_finish,
-            wording.reason(helps, can_finish, outlook(field.shape).can_finish),
+            wording.reason(helps, can_finish, outlook(self.field.shape).can_finish),
         )
 
 
@@ -140,4 +153,9 @@ def review(
     ranking = _Ranking(field, drawn, think)
     chosen = ranking.describe(at)
     rivals = [chosen, *map(ranking.describe, ranking.best[:1])]
-    return Review(chosen, max(rivals, key=lambda option: option.expected_score))
+    best = max(rivals, key=lambda option: option.expected_score)
+    if best.expected_score - chosen.expected_score < AS_GOOD:
+        return Review(chosen, best, say("This was as good as the hint."))
+    if best.can_finish and (why := unfillable_places(square, field.rules - {"match"}).get(at)):
+        return Review(chosen, best, why)
+    return Review(chosen, best, *wording.why_worse(*map(ranking.changes, (at, best.place))))

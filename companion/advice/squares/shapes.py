@@ -101,10 +101,14 @@ class Outlook(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def outlook(shape: Shape) -> Outlook:
-    fillable = tuple(frame for frame in shape.frames if _can_fill(shape.empty_in(frame)))
+    fillable = tuple(frame for frame in shape.frames if can_fill(shape.empty_in(frame)))
     return Outlook(bool(fillable), fillable or shape.frames)
 
 
-def _can_fill(empty: int) -> bool:
-    # A tile covers one cell of each colour of a chessboard, which rules out most frames at once.
-    return 2 * (empty & _EVEN).bit_count() == empty.bit_count() and tilings(empty) > 0
+def is_balanced(empty: int) -> bool:
+    """Tell whether a chessboard's two colours are equally common, as under any set of tiles."""
+    return 2 * (empty & _EVEN).bit_count() == empty.bit_count()
+
+
+def can_fill(empty: int) -> bool:
+    return is_balanced(empty) and tilings(empty) > 0

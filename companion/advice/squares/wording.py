@@ -13,8 +13,8 @@ LEAST_GAIN = 0.2
 """A line is named if its prospects rise by this many points. Less is not worth a word."""
 
 
-class Help(NamedTuple):
-    """A line that gains. `line` is numbered as the player sees it; `cells` are in the frame."""
+class LineChange(NamedTuple):
+    """A line's new prospects. `line` is numbered as the player sees it; `cells` are in the grid."""
 
     gain: float
     line: Line
@@ -22,8 +22,8 @@ class Help(NamedTuple):
     cells: tuple[Cell, ...]
 
 
-def helped_lines(before: Array, after: Array, rules: Rules) -> list[Help]:
-    """Return the three lines that gain most, from a frame's values before and after each roll."""
+def changed_lines(before: Array, after: Array, corner: Cell, rules: Rules) -> list[LineChange]:
+    """Return the lines that a tile lies in, from a frame's values before and after each roll."""
     worth, found = line_tables("ordered-straights" in rules).prospects, []
     top, left = np.argwhere(after[0].reshape(5, 5)).min(axis=0)
     for k, line in enumerate(LINES):
@@ -33,13 +33,39 @@ def helped_lines(before: Array, after: Array, rules: Rules) -> list[Help]:
         gain = float(worth[now @ PLACE_VALUES].mean() - worth[was @ PLACE_VALUES])
         hands = {hand_of(values, rules) for values in now.tolist()}
         hand = hands.pop() if len(hands) == 1 else None
-        if hand or gain >= LEAST_GAIN:
-            seen_as = LINES[k - {"row": top, "column": left}.get(line.kind, 0)]
-            found.append(Help(gain, seen_as, hand, line.cells))
-    return sorted(found, key=lambda each: (each.hand is None, -each.gain))[:3]
+        seen_as = LINES[k - {"row": top, "column": left}.get(line.kind, 0)]
+        cells = tuple((corner[0] + row, corner[1] + column) for row, column in line.cells)
+        found.append(LineChange(gain, seen_as, hand, cells))
+    return found
 
 
-def reason(helps: Sequence[Help], can_finish: bool, could_finish: bool) -> str:
+def most_helped(changes: Sequence[LineChange]) -> list[LineChange]:
+    helped = (each for each in changes if each.hand or each.gain >= LEAST_GAIN)
+    return sorted(helped, key=lambda each: (each.hand is None, -each.gain))[:3]
+
+
+def why_worse(
+    chosen: Sequence[LineChange], best: Sequence[LineChange]
+) -> tuple[str, tuple[Cell, ...]]:
+    """Say which line fares worst at the chosen place beside the best one, and give its cells."""
+    mine, theirs = ({each.cells: each for each in changes} for changes in (chosen, best))
+
+    def shortfall(cells: tuple[Cell, ...]) -> float:
+        return sum(
+            sign * side[cells].gain for sign, side in ((1, theirs), (-1, mine)) if cells in side
+        )
+
+    cells = max([*mine, *theirs], key=shortfall)
+    if shortfall(cells) < LEAST_GAIN:
+        return say("The hint leaves the tiles better placed for what may come."), ()
+    if cells in theirs and (hand := theirs[cells].hand):
+        return say("The hint scores in the marked line ({hand}).", hand=hand.title), cells
+    if cells in mine and mine[cells].gain <= -LEAST_GAIN:
+        return say("This hurt the chances of the marked line."), cells
+    return say("The hint does more for the marked line."), cells
+
+
+def reason(helps: Sequence[LineChange], can_finish: bool, could_finish: bool) -> str:
     """Say why a place is good. `could_finish` is whether the square could be filled before."""
     if could_finish and not can_finish:
         return say("Careful: after this, the square cannot be finished.")

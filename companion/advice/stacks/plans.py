@@ -1,6 +1,7 @@
 """The plan for a stacked game: the turn-up from which the fewest moves should win."""
 
-from companion.advice.plans import Plan, forgotten_tiles, win_chance
+from companion.advice.plans import Plan, Planner, forgotten_tiles, win_chance
+from companion.advice.stacks.features import BACK, FORGOTTEN
 from companion.advice.stacks.network import StackNetwork, network_for
 from companion.advice.stacks.search import Allowance, breadth_first, flood, path_to
 from companion.advice.stacks.space import Space, State
@@ -44,3 +45,13 @@ def _path(
     # Getting nearer is advice only once all is face up: before, a plan must end in a turn-up.
     is_useful = far.arrived or (is_all_known and not far.complete)
     return far.path if is_useful else [], far.complete
+
+
+def worth(position: Columns, rules: Rules) -> float:
+    """Return minus the moves that a position should still take."""
+    state = Space(position.game, rules).encode(position)
+    state = tuple(c[:-1] + bytes([BACK]) if c and c[-1] == FORGOTTEN else c for c in state)
+    return -network_for(position.game, rules).values([state])[0]
+
+
+STACKS = Planner(plan, worth, "moves", margin=0.75)
