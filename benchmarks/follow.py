@@ -8,6 +8,7 @@ not marked as a doubt. A false alarm is a legal move that is called illegal.
 """
 
 import pickle
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -41,6 +42,8 @@ LAPTOP_GAMES = (
     *(("buccaneer", tilt, "stacked") for tilt in (45, 55)),
     ("jubilee", 50, "stacked"),
 )
+_LEAST_GAP = 0.022
+"""Seconds between requests, which keeps them under the server's limit of 3,000 a minute."""
 _PAGE_QUALITY = 85
 """The JPEG quality at which the live page sends its frames."""
 
@@ -76,8 +79,12 @@ def as_frames(rng: np.random.Generator, picture: np.ndarray) -> Iterator[bytes]:
 class Page:
     """Sends a film's frames as the live page does, at the pauses that the server asks for."""
 
-    def __init__(self, server: Served, film: Film) -> None:
-        self._server, self._rng, self._clock = server, np.random.default_rng(film.seed), 0.0
+    def __init__(
+        self, server: Served, film: Film, least_pause: float = 0.1, counts_waiting: bool = False
+    ) -> None:
+        """The clock skips the pauses. With `counts_waiting`, it takes in the server's time."""
+        self._least_pause, self._counts_waiting, self.waited = least_pause, counts_waiting, 0.0
+        self._server, self._rng, self.clock = server, np.random.default_rng(film.seed), 0.0
         side = "top" if film.far_side else "bottom"
         view = {"side": side, "mirrored": False, "region": [0, 0, 1, 1]}
         server.fetch(f"/api/calibration/view?camera={quote(side)}", view, "PUT")
@@ -87,20 +94,28 @@ class Page:
         self._live = f"{self._game}/seats/0/live/{ticket}"
         self._event = None
 
+    @property
+    def version(self) -> int:
+        return int(self._view["version"])
+
     def watch(self, take: Take) -> Iterator[Seen]:
         for picture, seconds in (
             (take.with_hand, hand_seconds(self._rng)),
             (take.picture, STILL_SECONDS),
         ):
             if picture is not None:
-                frames, end = as_frames(self._rng, picture), self._clock + seconds
-                while self._clock < end:
-                    yield self._send(next(frames))
-                self._clock = end
+                frames, end = as_frames(self._rng, picture), self.clock + seconds
+                while self.clock < end:
+                    yield self.send(next(frames))
+                self.clock = end
 
-    def _send(self, frame: bytes) -> Seen:
-        answer = self._server.ask(f"{self._live}?ms={round(1000 * self._clock)}", frame)
-        self._clock += max(answer["pause_ms"] / 1000, 0.1)
+    def send(self, frame: bytes) -> Seen:
+        began = time.perf_counter()
+        answer = self._server.ask(f"{self._live}?ms={round(1000 * self.clock)}", frame)
+        self.waited = time.perf_counter() - began
+        time.sleep(max(_LEAST_GAP - self.waited, 0))
+        pause = max(answer["pause_ms"] / 1000, self._least_pause)
+        self.clock += max(pause, self.waited * self._counts_waiting)
         if answer["version"] != self._view["version"]:
             self._view = self._server.ask(self._game)
         is_new, self._event = answer["event"] != self._event, answer["event"]

@@ -155,7 +155,9 @@ class Follower:
         if not (ranked and ranked[0].explains):
             return self._unexplained(photo, detections, record, is_last)
         best, is_clear = ranked[0], explain.lead(ranked) >= explain.CLEAR
-        if best.moves and detections.found.shows_hand and (best.objection or not is_clear):
+        # A hand elsewhere may be holding a tile, or hiding where one has gone.
+        is_beyond_doubt = is_clear and best.is_plain and not best.objection
+        if best.moves and detections.found.shows_hand and not is_beyond_doubt:
             raise refusals.hand()
         if not is_last and (best.objection or (best.moves and not is_clear)):
             return Verdict("unclear", say("Looking at the table…"), settled=False)

@@ -55,6 +55,8 @@ class Hypothesis:
     """Where each piece lies. Two accounts of one shape differ only in what the pieces show."""
     objection: str | None = None
     """The rule that the moves break."""
+    is_plain: bool = True
+    """Whether each piece that has come is read where it lies, and not merely not ruled out."""
     view: Any = field(default=None, compare=False, repr=False)
     """The evidence that it was weighed by, which only its own tracker reads."""
 

@@ -123,7 +123,7 @@ class Watcher:
     def _is_news(self, glance: Glance, seconds: float, all_still: bool) -> bool:
         if self._looked_at is None:
             return True
-        unmoved = self._calm is not None and self._calm[1].since <= self._last_check
+        unmoved = self._calm is not None and self._calm[1].since < self._last_check
         if unmoved and seconds - self._last_check < RECHECK_SECONDS - _ROUNDING:
             return False
         self._last_check = seconds

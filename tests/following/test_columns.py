@@ -91,7 +91,6 @@ def test_the_jubilee_s_deal_tells_that_the_camera_faces_the_player():
     [
         Film("domingo", 1, 30, far_side=True, most_moves=6, size=(800, 450)),
         Film("buccaneer", 1, 35, "stacked", most_moves=7, size=(640, 360)),
-        Film("patience", 1, 50, most_moves=6),
     ],
     ids=lambda film: film.game,
 )

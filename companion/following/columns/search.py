@@ -42,6 +42,8 @@ _LEFT_FACE_DOWN = 3.5
 """The cost of playing on while a free tile is still face down. More likely, that is the 0-0."""
 _WAS_ANOTHER_TILE = WAS_MISREAD + 4
 """The cost of both halves of a tile being wrong in the record."""
+_TURNED_DOWN_AGAIN = 2.5
+"""The cost of a move being taken back after the player has seen what it turned up."""
 _TURNED_ROUND = 5.0
 """The cost of a tile being turned round, in a game that forbids it."""
 _WINDOW = 4.5
@@ -50,6 +52,8 @@ _HOPELESS = 45.0
 """No account of this cost is looked for. It is that of ten moves that each turn a tile up."""
 _MOST_TRIED = {True: 2500, False: 15_000}
 """Positions weighed for a camera, which must keep up, and for a photo: each takes about 30 µs."""
+_PLAIN = 2.5
+"""A column that costs less than this is explained, and not merely not ruled out."""
 _MOST_IN_A_COLUMN, _MOST_IN_ALL = 6.5, 13.0
 """The cost that may stay unexplained: in a column that a move touched, and in the whole view."""
 
@@ -76,7 +80,9 @@ class _Search:
         """The record as it stands, taken back, mended, or gone on from an open question."""
         yield _Run(0, self.known)
         for back, earlier in enumerate(self.record.earlier, 1):
-            yield _Run(TAKE_BACK * back, as_columns(earlier), (TakeBack(),) * back, played=1)
+            hidden = as_columns(earlier).face_down - self.known.face_down
+            cost = TAKE_BACK * back + _TURNED_DOWN_AGAIN * hidden
+            yield _Run(cost, as_columns(earlier), (TakeBack(),) * back, played=1)
         for choice in self.record.open_choices:
             if choice.moves:
                 start = _Run(OPEN_CHOICE, as_columns(choice.position), choice.moves)
@@ -88,9 +94,8 @@ class _Search:
     def _mended(self, place: Place, entry: str, view: View) -> Iterator[_Run]:
         doubts = [doubt for doubt in self.record.doubts if doubt.at == place]
         rivals = {self.game.named(str(other)) for d in doubts for other in d.candidates}
-        overruled = {fix.seen for fix in self.record.fixes if fix.at == place}
         costs = {UNKNOWN: WAS_DOUBTED + TURN_UP if doubts else _WAS_ANOTHER_TILE}
-        for name in set(view.new_tiles) - overruled:
+        for name in view.new_tiles:
             is_alike = bool(set(name[::2]) & set(entry[::2]))
             costs[name] = WAS_MISREAD if is_alike or doubts else _WAS_ANOTHER_TILE
             costs[name] = WAS_DOUBTED if name in rivals else costs[name]
@@ -109,7 +114,7 @@ class _Search:
         """Each way to go on, but for moves that would add more than `room` to the run's bound."""
         yield from self._named(run, view)
         # Under stacks, an illegal move among unseen ones could explain anything.
-        may_break = not run.objection and not (run.moves and view.detected.stacked)
+        may_break = not (run.objection and run.played) and not (run.moves and view.detected.stacked)
         yield from self._moved(run, view, may_break, room)
 
     def _named(self, run: _Run, view: View) -> Iterator[_Run]:
@@ -162,7 +167,8 @@ class _Search:
                     Columns(position.game, tuple(after)),
                     (*run.moves, move, *[TurnUp(source, UNKNOWN)] * uncovers),
                     run.played + 1,
-                    partial(self._objection, position, move) if is_illegal else run.objection,
+                    run.objection
+                    or (partial(self._objection, position, move) if is_illegal else None),
                     source if uncovers else None,
                 )
 
@@ -193,7 +199,27 @@ class _Search:
         if not run.objection and broken > len(self.game.problems(self.known, self.record.rules)):
             explains, cost = False, cost + _WAS_ANOTHER_TILE
         objection = run.objection() if run.objection else None
-        return Hypothesis(cost, explains, moves, end, self._shape(end, moves), objection, view)
+        return Hypothesis(
+            cost,
+            explains,
+            moves,
+            end,
+            self._shape(end, moves),
+            objection,
+            self._is_plain(end, view),
+            view,
+        )
+
+    def _is_plain(self, end: Columns, view: View) -> bool:
+        """Whether each tile that has become free is read there, and not merely not ruled out."""
+        for column, pile, was in zip(view.columns, end.columns, self.known.columns, strict=True):
+            if column.cost(pile) > _PLAIN + (TURN_UP + 1) * (UNKNOWN in pile):
+                return False
+            if pile and pile != was:
+                place = column.shown(pile).get(len(pile) - 1)
+                if not place or place.slot.cost(pile[-1], not self.game.end_to_end) > _PLAIN:
+                    return False
+        return True
 
     def _shape(self, end: Columns, moves: Sequence[AnyMove]) -> object:
         """The piles, with each tile that the record knew called by the name that it had there."""

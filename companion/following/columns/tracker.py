@@ -31,8 +31,6 @@ _MARGIN = 4.5
 """Halves around the tiles within which a move or a bump is looked for."""
 _FAR_NUMBERING, _MOST_NUMBERINGS = 10.0, 4
 """Numberings of the detected columns are tried up to this cost over the best, and so many."""
-_PLAIN = 2.5
-"""A column that costs less than this is explained, and not merely not ruled out."""
 _BEYOND_DOUBT = 0.03
 """A tile that costs less than this confirms the record."""
 _SAME_WAY = 0.75
@@ -55,12 +53,12 @@ class ColumnsTracker(Tracker):
         if held := self._memory and self._memory.view(detections, record):
             views.append(held[0])
             found = accounts(views, record, pace)
-            if held[1] and found and (held[0].detected.stacked or _is_plain(found[0])):
+            if held[1] and found and (held[0].detected.stacked or found[0].is_plain):
                 return self._unless_a_hand(found)
         for detected in self._detected(detections, record):
             views += views_of(detected, record)
         found = accounts(views, record, pace)
-        if found and not _is_plain(found[0]) and found[0].view.fresh is None:
+        if found and not found[0].is_plain and found[0].view.fresh is None:
             # Far columns are often not found, but can be read in line with those that are.
             lined = FlatMemory.of(detections.pyramid, found[0].view, as_columns(record.position))
             if completed := lined and lined.view(detections, record):
@@ -133,11 +131,6 @@ def _shown(account: Hypothesis) -> Iterator[tuple[Place, Sighted]]:
     """Each tile of an account's end that its view shows, with the place that shows it."""
     piles = zip(account.view.columns, as_columns(account.end).columns, strict=True)
     return (((k, n), p) for k, (c, pile) in enumerate(piles) for n, p in c.shown(pile).items())
-
-
-def _is_plain(account: Hypothesis) -> bool:
-    piles = zip(account.view.columns, as_columns(account.end).columns, strict=True)
-    return all(column.cost(pile) < _PLAIN + 3 * ("?" in pile) for column, pile in piles)
 
 
 def views_of(detected: DetectedColumns, record: Record) -> Iterator[View]:

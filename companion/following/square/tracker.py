@@ -159,14 +159,17 @@ class SquareTracker(Tracker):
             if not known.pairs:
                 cost += floor - sum(costs[EMPTY] - costs.min() for costs in new)
             objection = change.objection
-            if pace is not CAMERA and isinstance([None, *change.moves][-1], TakeBack):
+            if pace is not CAMERA and _is_lifted(change):
                 # One photo cannot tell a tile that was lifted from one that is covered.
                 objection = say("A tile is missing from the picture. Was it taken back?")
             cost += base + ILLEGAL * bool(change.objection)
             shape = frozenset(guess.pairs), frozenset(guess.states), change.end.start
             explains = _explains(evidence, known, guess, bool(change.objection))
+            plain = all(costs[EMPTY] > MISREAD for costs in new) and not _is_lifted(change)
             view = _View(grid, guess, change)
-            yield Hypothesis(cost, explains, change.moves, change.end, shape, objection, view)
+            yield Hypothesis(
+                cost, explains, change.moves, change.end, shape, objection, plain, view
+            )
 
     def sight(self, detections: Detections, record: Record, account: Hypothesis) -> Sight:
         view: _View = account.view
@@ -224,6 +227,10 @@ class SquareTracker(Tracker):
             value = known.cells[known.start] if known.start and not known.tiles else 0
             reading = _with_bare_start(reading, square, value, record)
         return reading, _overlap(known, square) > 0.6 * len(known.cells)
+
+
+def _is_lifted(change: Change) -> bool:
+    return bool(change.moves) and isinstance(change.moves[-1], TakeBack)
 
 
 def _surprise(known: Guess, now: Guess, pace: Pace) -> float:

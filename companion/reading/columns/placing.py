@@ -31,8 +31,8 @@ _FROM_ELSEWHERE, _AGAINST_THE_SIDE = 0.2, 2.0
 """For each quarter turn from the picture's bottom, and from a side that the player has named."""
 _FROM_THE_FAR_SIDE = 2.5
 """Stacks are seen from behind, which only a deal that rises from left to right can show."""
-_JOINED_LATE = 3.5
-"""Stacks are first seen after some moves, and not as they were dealt."""
+_JOINED_LATE, _FURTHER_FROM_THE_DEAL = 3.0, 2.0
+"""Stacks are first seen after some moves; and for each doubling of those, as the ways multiply."""
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,16 @@ class SeenColumns:
     numberings: list[tuple[int, ...]]
     cost: float
 
-    def position(self, numbers: tuple[int, ...] | None = None) -> Columns:
+    def position(
+        self, numbers: tuple[int, ...] | None = None, heights: tuple[int, ...] = ()
+    ) -> Columns:
         shown = self.guesses[0].columns
         numbers = numbers or self.numberings[0]
         if self.detected.gauge:
             dealt = [self.game.heights[k] for k in numbers]
-            shown = tuple(map(_built_up, shown, _heights(self.game, self.detected)[1], dealt))
+            shown = tuple(
+                map(_built_up, shown, heights or _heights(self.game, self.detected)[1], dealt)
+            )
         by_number = dict(zip(numbers, shown, strict=True))
         columns = tuple(by_number.get(k, ()) for k in range(COLUMNS))
         return self.game.plain(Columns(self.game.name, columns))
@@ -65,10 +69,11 @@ def _heights(game: Solitaire, stacks: DetectedColumns) -> tuple[float, tuple[int
     """The stacks' heights with their cost: as dealt if they look so, or as high as they look."""
     assert stacks.gauge
     looks = stacks.gauge.likeliest()
-    late = stacks.gauge.cost(looks) + _JOINED_LATE, looks
     if len(stacks.columns) < COLUMNS:
-        return late
-    return min(late, (stacks.gauge.cost(game.heights), game.heights))
+        return stacks.gauge.least + _JOINED_LATE, looks
+    moves = np.abs(np.subtract(looks, game.heights)).sum() / 2
+    late = stacks.gauge.least + _JOINED_LATE + _FURTHER_FROM_THE_DEAL * np.log2(1 + moves)
+    return min((late, looks), (stacks.gauge.cost(game.heights), game.heights))
 
 
 def _judged(detected: DetectedColumns, game: Solitaire, cost: float) -> SeenColumns:

@@ -37,6 +37,8 @@ _OVERRULED = 2.5
 """A tile that is read against its own evidence by this cost is in doubt, whatever the rules say."""
 _CLOSE_DIRECTION = 3.0
 """A reading from another end that costs less than this more is right one time in twenty."""
+_CLOSE_HEIGHTS = 1.0
+"""Heights that fit better than the deal's by less than this cost are only noise."""
 _LEAST_TOPS = 4
 """Fewer tiles with pips, in a row or in columns, are more likely some other things."""
 _TELLING_JOINTS = 3
@@ -134,22 +136,24 @@ def _numbered(position: Columns) -> Choice:
 
 
 def _stacks_question(seen: SeenColumns, position: Columns) -> Question:
-    if tuple(map(len, position.columns)) == seen.game.heights:
+    """Where the stacks could be as dealt or not, the choices are both."""
+    gauge, dealt = seen.detected.gauge, seen.game.heights
+    assert gauge
+    if is_as_dealt := tuple(map(len, position.columns)) == dealt:
         message = say(
             "Only the tops of the stacks can be seen. They look as they were dealt. If moves have "
             "been made, check their heights, or lay the game out flat."
         )
+    else:
+        message = say(
+            "Only the tops of the stacks can be seen, and play seems to have begun. Check their "
+            "heights and what lies in them, or lay the game out flat."
+        )
+    if not all(position.columns) or gauge.cost(dealt) < gauge.least + _CLOSE_HEIGHTS:
         return Question("stacks", message)
-    message = say(
-        "Only the tops of the stacks can be seen, and play seems to have begun. Check their "
-        "heights and what lies in them, or lay the game out flat."
-    )
-    if not all(position.columns):
-        return Question("stacks", message)
-    tops = zip(seen.game.opening().columns, position.columns, strict=True)
-    dealt = replace(position, columns=tuple((*pile[:-1], column[-1]) for pile, column in tops))
-    choices = Choice(say("Play has begun"), position), Choice(say("No move has been made"), dealt)
-    return Question("stacks", message, choices)
+    begun = Choice(say("Play has begun"), seen.position(heights=gauge.likeliest()))
+    fresh = Choice(say("No move has been made"), seen.position(heights=dealt))
+    return Question("stacks", message, (fresh, begun) if is_as_dealt else (begun, fresh))
 
 
 def _is_a_game(seen: SeenColumns) -> bool:

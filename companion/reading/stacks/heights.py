@@ -70,8 +70,10 @@ class HeightGauge:
     def likeliest(self) -> tuple[int, ...]:
         """The heights that fit best, of those that use up the set."""
         count = len(self.measures[0][0])
-        even = np.bincount(np.arange(len(ALL_TILES)) % count)
-        best, steps = tuple(even.tolist()), np.eye(count, dtype=int)
+        starts = (
+            _shared_out(values) for values in (np.zeros(count), *(v for v, _ in self.measures))
+        )
+        best, steps = min(starts, key=self.cost), np.eye(count, dtype=int)
         while True:
             near = (tuple((best + up - down).tolist()) for up in steps for down in steps)
             better = min((heights for heights in near if min(heights) > 0), key=self.cost)
@@ -84,3 +86,14 @@ def _measure(values: Array, noise: float, drifts: list[Array]) -> tuple[Array, A
     values = values - values.mean()
     unknowns = np.array([*drifts, np.full(len(values), 100.0)])
     return values, np.linalg.inv(noise**2 * np.eye(len(values)) + unknowns.T @ unknowns)
+
+
+def _shared_out(differences: Array) -> tuple[int, ...]:
+    """Whole heights of one tile or more that use up the set, and differ about so."""
+    heights, wanted = (
+        np.ones(len(differences), int),
+        differences + len(ALL_TILES) / len(differences),
+    )
+    for _ in range(len(ALL_TILES) - len(heights)):
+        heights[(wanted - heights).argmax()] += 1
+    return tuple(heights.tolist())
