@@ -132,7 +132,7 @@ def main(minutes: int, idle: float) -> None:
         ),
         (f"a still table: {share:.1%} of a core", share < 0.15),
         (
-            f"memory: {early:.0f} MB in the first sixth of {minutes} minutes, {late:.0f} MB in the last",
+            f"memory: {early:.0f} MB in the first sixth, and {late:.0f} MB in the last",
             late - early < 20,
         ),
     ]
