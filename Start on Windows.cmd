@@ -1,3 +1,3 @@
 @echo off
 rem Double-click on Windows. The window stays open if there is a message to read.
-call "%~dp0run.cmd" serve --phone || pause
+call "%~dp0run.cmd" serve || pause

@@ -1,3 +1,3 @@
 #!/bin/sh
 # Double-click in the Finder.
-exec sh "$(dirname -- "$0")/run" serve --phone
+exec sh "$(dirname -- "$0")/run" serve

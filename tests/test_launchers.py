@@ -51,9 +51,9 @@ def test_with_no_words_it_serves(checkout):
     assert [launch(checkout).stdout for _ in range(2)] == ["companion serve in photos\n"] * 2
 
 
-def test_a_double_click_serves_to_phones(checkout):
+def test_a_double_click_serves_to_the_laptop_alone(checkout):
     done = launch(checkout, launcher="Start on macOS.command")
-    assert done.stdout == "companion serve --phone in photos\n"
+    assert done.stdout == "companion serve in photos\n"
 
 
 def test_what_the_tests_need_is_installed_for_them_alone(checkout):

@@ -25,6 +25,12 @@ interface Photo {
 
 interface Seat {
   name: string;
+  key: string;
+  waits: "offer" | "doubt" | "rule" | "part" | "photo" | "die" | "lay" | null;
+  counts: boolean;
+  rounds: (number | null)[];
+  total: number;
+  points: number;
   position: Position;
   moves: number;
   stock: Tile[];
@@ -47,6 +53,7 @@ interface Seat {
 
 interface Round {
   open: boolean;
+  can_correct: boolean;
   stock: Tile[];
   called: Tile[];
   line: { tile: Tile; taker: number | null }[];
@@ -68,6 +75,8 @@ interface View {
   undo: string | null;
   redo: boolean;
   seats: Seat[];
+  winners: number[];
+  next: string | null;
   round: Round | null;
   standings: { seat: number; place: number; shared: boolean; decided_by: { hand: string; count: number } | null }[] | null;
 }
@@ -88,6 +97,8 @@ interface Passing {
   /** Which of the hint's options is shown. */
   step?: number;
   askedUnasked?: boolean;
+  /** Whether a phone that is passed round has just turned to this seat. */
+  turnedTo?: boolean;
   /** The cell for the first half of a tile that is being laid. */
   first?: Place;
   /** The line that is lit. */
@@ -155,7 +166,7 @@ interface Layout {
 }
 
 /** The elements of the templates that are more than a plain HTMLElement. */
-type ElementsById = Record<"undo" | "redo" | "hint" | "start" | "start-live" | "learn", HTMLButtonElement> &
+type ElementsById = Record<"undo" | "redo" | "take-back" | "hint" | "start" | "start-live" | "learn", HTMLButtonElement> &
   Record<"auto-hint" | "speak" | "mirrored" | "set-name", HTMLInputElement> &
   Record<"new" | "rules" | "set-up", HTMLAnchorElement> &
   Record<"cameras" | "side", HTMLSelectElement> & {

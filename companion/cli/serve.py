@@ -59,7 +59,7 @@ def serve(
         if shared.pairing:
             _invite(shared.pairing.links(server.scheme, server.port))
         else:
-            click.echo("To bring in a phone, start it with: serve --phone")
+            click.echo("For phones, use 'Bring in a phone' there, or run: serve --phone")
         click.echo(f"Games are saved in {printable(shared.folder)}\nCtrl+C stops it.")
         shared.photos.warm_up()
         if browser and _has_screen():

@@ -18,6 +18,10 @@ OVER_PAUSE = 1.0
 """Seconds between frames once the game is over."""
 
 
+def not_following() -> CompanionError:
+    return CompanionError("not-following", say("The camera was stopped. Press Start to go on."))
+
+
 @dataclass(frozen=True)
 class Scene:
     """What there is to draw over the live picture. Places are those of the seat's position."""
@@ -38,7 +42,11 @@ class Session:
     def __init__(self, table: Table, game_id: str, seat: int, camera: str, saved: Saved) -> None:
         self.game_id, self.seat, self.camera = game_id, seat, camera
         self._table = table
-        self._hold(table.game(game_id))
+        game = table.game(game_id)
+        if seat >= len(game.state.seats):
+            raise CompanionError("not-found", say("There is no such player."))
+        self._player = game.state.seats[seat].key
+        self._hold(game)
         self._lock = threading.Lock()
         self._frame: Pixels | None = None
         self.calibrate(saved)
@@ -73,8 +81,9 @@ class Session:
             return Photo.from_array(self._watcher.calibration.prepare(self._frame))
 
     def _hold(self, game: SavedGame) -> None:
-        if self.seat >= len(game.state.seats):
-            raise CompanionError("not-found", say("There is no such player."))
+        # When a player leaves, the seats after theirs move up.
+        if self._player not in (seat.key for seat in game.state.seats[self.seat :][:1]):
+            raise not_following()
         self._game, self._record = game, self._table.record(game, self.seat)
         self._is_over = game.state.ended or outcome.is_settled(
             game.setup, game.state.seats[self.seat]

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from companion.live.camera import Camera, Frame, camera_name
 from companion.live.saved import CalibrationFile
-from companion.live.session import Session
+from companion.live.session import Session, not_following
 from companion.rules import CompanionError, say
 from companion.table import Table
 
@@ -57,7 +57,7 @@ class Sessions:
             return seated[ticket]
         if seated:
             raise CompanionError("conflict", say("Another camera has taken over this game."))
-        raise CompanionError("not-following", say("The camera was stopped. Press Start to go on."))
+        raise not_following()
 
     def laptop_ticket(self, game_id: str, seat: int) -> str | None:
         """With this, a phone joins in watching."""
@@ -112,7 +112,7 @@ class Sessions:
                 self.laptop_trouble = None
         except CompanionError as error:
             self.laptop_trouble = error
-            if error.code == "not-found":
+            if error.code in ("not-found", "not-following"):
                 self.stop(self.laptop_ticket(session.game_id, session.seat) or "")
         except Exception:  # one bad frame must not end the evening
             logging.getLogger(__name__).exception("A frame could not be followed.")

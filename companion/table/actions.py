@@ -20,7 +20,7 @@ from companion.rules import (
     solitaire_named,
     tile_of,
 )
-from companion.table import columns, pictures, rounds, squares
+from companion.table import columns, pictures, players, rounds, squares
 from companion.table.edit import GameEdit
 from companion.table.forms import Flag, Name, Pips, TileForm, refuse, refuse_by, text, whole
 from companion.table.layouts import layout_of
@@ -41,10 +41,11 @@ _ACTIONS: dict[str | None, dict[str, Action]] = {}
 """By the layout or the mode that has them. Those under None belong to every game."""
 
 
-def _action(name: str, within: Layout | str | None = None) -> Callable[[Action], Action]:
+def _action(name: str, *within: Layout | str) -> Callable[[Action], Action]:
     def register(function: Action) -> Action:
         function.__annotations__["edit"] = Edit
-        _ACTIONS.setdefault(within, {})[name] = validate_call(function)
+        for scope in within or [None]:
+            _ACTIONS.setdefault(scope, {})[name] = validate_call(function)
         return function
 
     return register
@@ -55,11 +56,12 @@ def perform(edit: GameEdit, action: Mapping[str, object]) -> None:
     allowed |= _ACTIONS[edit.setup.mode] if len(edit.game.modes) > 1 else {}
     if not (function := allowed.get(str(action.get("type")))):
         refuse("type")
+    before = edit.state
     try:
         function(edit, **{k: v for k, v in action.items() if v is not None and k != "edit"})
     except ValidationError as error:
         refuse_by(error)
-    rounds.close_line(edit)
+    rounds.settle(edit, before)
 
 
 def _cells(edit: GameEdit, at: tuple[_Cell, _Cell]) -> Placement:
@@ -214,8 +216,8 @@ def _put_back(edit: GameEdit, **_: object) -> None:
 
 
 @_action("call", "same-tile")
-def _call(edit: GameEdit, tile: TileForm | None = None, **_: object) -> None:
-    rounds.call(edit, tile)
+def _call(edit: GameEdit, tile: TileForm | None = None, instead: Flag = False, **_: object) -> None:
+    rounds.call(edit, tile, instead)
 
 
 @_action("line", "draft")
@@ -232,6 +234,21 @@ def _pick(edit: GameEdit, place: Annotated[int, whole(0, MAX_PLAYERS - 1)], **_:
     rounds.pick(edit, place)
 
 
-@_action("add-player", "results")
+@_action("add-player", "same-tile", "draft", "results")
 def _add_player(edit: GameEdit, name: Name, **_: object) -> None:
-    rounds.add_player(edit, name)
+    players.add(edit, name)
+
+
+@_action("remove-player", "same-tile", "draft", "results")
+def _remove_player(edit: GameEdit, **_: object) -> None:
+    players.remove(edit)
+
+
+@_action("rename")
+def _rename(edit: GameEdit, name: Name, **_: object) -> None:
+    players.rename(edit, name)
+
+
+@_action("add-points", "square")
+def _add_points(edit: GameEdit, points: Annotated[int, whole(-9999, 9999)], **_: object) -> None:
+    players.add_points(edit, points)

@@ -16,10 +16,10 @@ from pydantic import Field
 from companion.rules import CompanionError, say
 from companion.table import stored
 from companion.table.database import Database, surviving_rows
-from companion.table.forms import Form, checked, refuse, whole
+from companion.table.forms import Form, GameId, checked, refuse, whole
 from companion.table.migration import add_moves
 from companion.table.state import MAX_STEPS, SavedGame, Step
-from companion.table.store import Store, no_such_game, reading_rows
+from companion.table.store import Store, dump, no_such_game, reading_rows, unsealed
 
 FORMAT = "domino-companion-games"
 VERSION = 2
@@ -33,7 +33,7 @@ _Games: Any = Annotated[list[Any], Field(max_length=MAX_GAMES)]
 
 
 class _Exported(Form):
-    id: Annotated[str, Field(pattern="^[0-9a-z]{1,32}$")]
+    id: GameId
     setup: Any
     steps: Annotated[list[Any], Field(min_length=1, max_length=MAX_STEPS)]
     cursor: Annotated[int, whole(0, MAX_STEPS)]
@@ -45,6 +45,17 @@ class _Whole(NamedTuple):
     game: SavedGame
     steps: list[Step]
     updated: float
+
+
+class _Rows(NamedTuple):
+    """A sound game of the database, as the JSON of an export."""
+
+    exported: str
+    version: int
+
+    def whole(self) -> _Whole:
+        whole = _read_game(json.loads(self.exported))
+        return whole._replace(game=_newer(whole.game, self.version))
 
 
 class _Survivors:
@@ -75,7 +86,7 @@ class _Survivors:
             indexed.extend(str(row["id"]) for row in db.execute("SELECT id FROM games"))
         return list(dict.fromkeys([*self._heads, *indexed, *self._step_rows]))
 
-    def read(self, ids: list[str]) -> Iterator[_Whole]:
+    def read(self, ids: list[str]) -> Iterator[_Rows]:
         for game_id in ids:
             try:
                 yield self._game(game_id)
@@ -85,7 +96,7 @@ class _Survivors:
                 elif error.code != "not-found":
                     raise
 
-    def _game(self, game_id: str) -> _Whole:
+    def _game(self, game_id: str) -> _Rows:
         try:
             with self._database.transaction(salvage=True) as db:
                 head = db.execute("SELECT * FROM games WHERE id = ?", [game_id]).fetchone()
@@ -104,12 +115,19 @@ class _Survivors:
         return _from_rows(self._heads.get(game_id), steps)
 
 
-def _from_rows(head: Any, rows: list[sqlite3.Row]) -> _Whole:
+def _from_rows(head: Any, rows: list[sqlite3.Row]) -> _Rows:
     with reading_rows():
         texts = {row["number"]: row["step"] for row in rows}
-        steps = [json.loads(texts[number]) for number in range(head["length"])]
-        whole = _read_game(dict(head) | {"setup": json.loads(head["setup"]), "steps": steps})
-        return whole._replace(game=_newer(whole.game, head["version"]))
+        steps = [unsealed(texts[number]) for number in range(head["length"])]
+        data = dict(head) | {"setup": json.loads(head["setup"]), "steps": [t for t, _ in steps]}
+        read = checked(_Exported, data)
+        setup = stored.read_setup(read.setup)
+        if not all(is_checked for _, is_checked in steps) or read.cursor >= len(steps):
+            whole = _read_game(data | {"steps": [*map(json.loads, read.steps)]}, version=1)
+            read.steps = [dump(stored.write_step(step)) for step in whole.steps]
+        kept: dict[str, object] = {"id": read.id, "started": read.started, "updated": read.updated}
+        kept |= {"cursor": read.cursor, "setup": stored.write_setup(setup)}
+        return _Rows(f'{dump(kept)[:-1]},"steps":[{",".join(read.steps)}]}}', int(head["version"]))
 
 
 def export(database: Database, game_id: str | None = None) -> Iterator[str]:
@@ -122,12 +140,10 @@ def export(database: Database, game_id: str | None = None) -> Iterator[str]:
     raise database.damaged() if source.left_out else no_such_game()
 
 
-def _pieces(games: Iterator[_Whole], left_out: list[str]) -> Iterator[str]:
+def _pieces(games: Iterator[_Rows], left_out: list[str]) -> Iterator[str]:
     yield f'{{"format": "{FORMAT}", "version": {VERSION}, "games": ['
-    for number, (game, steps, updated) in enumerate(games):
-        head = {"id": game.id, "started": game.started, "updated": updated, "cursor": game.cursor}
-        body = {"setup": stored.write_setup(game.setup), "steps": [*map(stored.write_step, steps)]}
-        yield (",\n" if number else "\n") + json.dumps(head | body, separators=(",", ":"))
+    for number, game in enumerate(games):
+        yield (",\n" if number else "\n") + game.exported
     # The page reads this last line to tell the player.
     yield f'\n],\n"left_out": {json.dumps(left_out)}}}\n'
 
@@ -147,7 +163,7 @@ def set_aside(database: Database) -> dict[str, Any]:
         fresh = Database(database.path.with_name(f"rescued-{time.time_ns()}.sqlite3"))
         try:
             with fresh.transaction(write=True) as db:
-                kept = sum(_add(Store(db), whole) for whole in source.read(ids))
+                kept = sum(_add(Store(db), rows.whole()) for rows in source.read(ids))
             aside = database.replace_with(fresh.path)
         finally:
             fresh.path.unlink(missing_ok=True)

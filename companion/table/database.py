@@ -92,7 +92,7 @@ class Database:
         try:
             with self.writing if write else nullcontext(), closing(self.connect()) as db:
                 db.execute(f"PRAGMA writable_schema = {salvage}")
-                self._check_schema(db)
+                self._check_schema(db, may_migrate=not salvage)
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 yield db
                 db.execute("COMMIT" if write else "ROLLBACK")
@@ -136,7 +136,7 @@ class Database:
         self.damage_seen = False
         return aside
 
-    def _check_schema(self, db: sqlite3.Connection) -> None:
+    def _check_schema(self, db: sqlite3.Connection, may_migrate: bool) -> None:
         db.row_factory = sqlite3.Row
         # A damaged letter then spoils the one value, which no check lets through.
         db.text_factory = lambda data: data.decode(errors="surrogateescape")
@@ -154,13 +154,15 @@ class Database:
                     db.execute(statement)
                 db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
             db.execute("COMMIT")
-        elif version < SCHEMA_VERSION and self._can_migrate:
+        elif version < SCHEMA_VERSION and may_migrate and self._can_migrate:
             self._migrate(db)
 
     def _migrate(self, db: sqlite3.Connection) -> None:
         """All or nothing. On a full disk or a damaged file, the games are read as they are."""
         try:
             db.execute("BEGIN IMMEDIATE")
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise sqlite3.DatabaseError("A damaged file is left as it is.")
             migrate(db)
             db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
             db.execute("COMMIT")

@@ -70,6 +70,7 @@ PlaceForm = tuple[_Axis, _Axis]
 SeatNumber = Annotated[int, whole(0, MAX_PLAYERS - 1)]
 Flag = Annotated[bool, Field(strict=True)]
 Name = Annotated[str, text(1000), AfterValidator(_as_name)]
+GameId = Annotated[str, Field(pattern="^[0-9a-z]{1,32}$")]
 Request = Annotated[str, text(100)]
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

@@ -2,15 +2,20 @@
 
 import json
 import sqlite3
+from contextlib import suppress
 from typing import Annotated, Any
 
 from companion.rules import GAMES, CompanionError
 from companion.table.database import Database, surviving_rows
 from companion.table.forms import checked, text
+from companion.table.players import person
 from companion.table.store import reading_rows
 
 PAGE = 20
 PLOTTED = 50
+_MOST_NAMES = 24
+_RECENT = 200
+"""Games whose players are offered for a new one."""
 _Word: Any = Annotated[str, text(32)]
 
 
@@ -55,21 +60,40 @@ def _summary(row: sqlite3.Row) -> dict[str, Any]:
         return unknown | {"id": str(row["id"]), "status": "damaged", "sample": False, "players": []}
 
 
+def names(db: sqlite3.Connection) -> list[str]:
+    """The players of the latest games, the latest first, each as their name was last typed."""
+    found: dict[str, str] = {}
+    for row in db.execute("SELECT players FROM games ORDER BY updated DESC LIMIT ?", [_RECENT]):
+        with suppress(CompanionError), reading_rows():
+            for name, *_ in json.loads(row["players"]):
+                found.setdefault(person(name), name)
+    return [*filter(None, found.values())][:_MOST_NAMES]
+
+
 def statistics(db: sqlite3.Connection) -> dict[str, Any]:
     def rows(query: str) -> list[dict[str, Any]]:
         return [dict(row) for row in db.execute(query)]
 
-    scores = "SELECT game AS id, name, score, started FROM scores ORDER BY"
+    players: dict[str, dict[str, Any]] = {}
+    for name, played, won in db.execute(
+        "SELECT name, count(won), total(won) FROM scores GROUP BY name"
+        " ORDER BY max(started) DESC, max(rowid) DESC"
+    ):
+        player = players.setdefault(person(name), {"name": name, "played": 0, "won": 0})
+        player.update(played=player["played"] + played, won=player["won"] + int(won))
+
+    def scores(order: str) -> list[dict[str, Any]]:
+        found = rows(f"SELECT game AS id, name, score, started FROM scores ORDER BY {order}")
+        return [row | {"name": players[person(row["name"])]["name"]} for row in found]
+
+    rivals = [player for player in players.values() if player["played"]]
     return {
         "games": db.execute("SELECT count(*) FROM games").fetchone()[0],
-        "best": rows(f"{scores} score DESC LIMIT 5"),
-        "latest": rows(f"{scores} started DESC LIMIT {PLOTTED}")[::-1],
+        "best": scores("score DESC LIMIT 5"),
+        "latest": scores(f"started DESC LIMIT {PLOTTED}")[::-1],
         "solitaires": rows(
             "SELECT game, count(*) AS played, sum(status = 'won') AS won FROM games"
             " WHERE sample = 0 AND status IN ('won', 'lost') GROUP BY game"
         ),
-        "players": rows(
-            "SELECT name, count(*) AS played, sum(won) AS won FROM scores WHERE won IS NOT NULL"
-            " GROUP BY name ORDER BY played DESC, won DESC LIMIT 12"
-        ),
+        "players": sorted(rivals, key=lambda each: (-each["played"], -each["won"]))[:_MOST_NAMES],
     }

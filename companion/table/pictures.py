@@ -36,13 +36,14 @@ def record_of(edit: GameEdit) -> Record:
         seat.held,
         draws=mode == "solo" or is_caller,
         is_alone=mode == "solo",
-        is_over=outcome.status(edit.setup, edit.state) != "playing",
+        is_over=outcome.is_played_out(edit.setup, edit.state),
     )
 
 
 def make(edit: GameEdit, moves: Sequence[AnyMove], anyway: bool = False) -> None:
+    before = edit.state
     layout_of(edit.seat).make(edit, moves, anyway)
-    rounds.close_line(edit)
+    rounds.settle(edit, before, is_tapped=False)
 
 
 def take(edit: GameEdit, verdict: Verdict, is_photo: bool) -> Seat:

@@ -62,7 +62,7 @@ def _rebased(choice: Position, old: Seat, new: Seat) -> Position | None:
 def _rebased_columns(choice: Columns, before: Columns, after: Columns) -> Columns | None:
     game = after.game if choice.game == before.game else choice.game
     if (by := shift_between(before, choice)) is not None:
-        return shifted(replace(after, game=game), by)
+        return shifted(solitaire_named(game).plain(replace(after, game=game)), by)
     if (by := shift_between(before, after)) is not None:
         return shifted(replace(choice, game=game), by)
     columns = []
@@ -71,8 +71,7 @@ def _rebased_columns(choice: Columns, before: Columns, after: Columns) -> Column
         gone = was[stayed:]
         if gone and chosen[-len(gone) :] != gone:
             return None
-        came = map(solitaire_named(game).named, now[stayed:])
-        columns.append((*chosen[: len(chosen) - len(gone)], *came))
+        columns.append(chosen[: len(chosen) - len(gone)] + now[stayed:])
     return Columns(game, tuple(columns))
 
 

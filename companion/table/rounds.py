@@ -1,12 +1,10 @@
 """Domingo for several players: calling one tile for all, or drafting from a line."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from companion.rules import (
     ALL_TILES,
-    CompanionError,
     Drawn,
     Rules,
     Tile,
@@ -16,26 +14,11 @@ from companion.rules import (
     tile_name,
 )
 from companion.rules.positions import TURNS
+from companion.table import dealing
+from companion.table.dealing import laid, without
 from companion.table.edit import GameEdit, refuse_move
-from companion.table.squares import CHANCE, holding, share_dice
-from companion.table.state import MAX_PLAYERS, Round, Seat, Setup, State
-
-
-def check_players(names: Sequence[str]) -> None:
-    if len(names) > MAX_PLAYERS:
-        message = say("A game takes at most {limit} players.", limit=MAX_PLAYERS)
-        raise CompanionError("bad-request", message)
-    for name, count in Counter(names).items():
-        if count > 1:
-            message = say("Two players are called {name}. Give one another name.", name=name)
-            raise CompanionError("bad-request", message)
-
-
-def add_player(edit: GameEdit, name: str) -> None:
-    check_players([*(seat.name for seat in edit.state.seats), name])
-    edit.begin(say("{name} joined.", name=name), named=False)
-    seat = Seat(domingo.new_square(0, edit.setup.sets), name)
-    edit.state = replace(edit.state, seats=(*edit.state.seats, seat))
+from companion.table.squares import CHANCE, holding
+from companion.table.state import Round, Seat, Setup, State
 
 
 def wants_tile(seat: Seat, rules: Rules) -> bool:
@@ -46,30 +29,41 @@ def wants_tile(seat: Seat, rules: Rules) -> bool:
 
 def stock(setup: Setup, state: State) -> tuple[Tile, ...]:
     """The tiles that may still be called or turned, each as often as it is left."""
-    gone = Counter(map(low_first, state.round.turned))
-    return tuple(tile for tile in ALL_TILES for _ in range(setup.sets - gone[tile]))
+    every = [tile for tile in ALL_TILES for _ in range(setup.sets)]
+    left = without(every, state.round.turned)
+    if setup.mode != "draft":
+        return tuple(left)
+    taken = [t for seat in state.seats for t in (*seat.picked, *without(laid(seat), seat.picked))]
+    left = without(left, without(taken, state.round.turned))
+    # When a draft runs long, the tiles that nobody took go back into the stock.
+    return tuple(left if len(left) >= len(state.seats) else without(every, taken))
 
 
-def call(edit: GameEdit, tile: Tile | None, values: tuple[int, int] | None = None) -> None:
-    """Call the given tile, or one at random. `values` are the dice of the player who acts."""
-    left = stock(edit.setup, edit.state)
-    players = [k for k, seat in enumerate(edit.state.seats) if wants_tile(seat, edit.rules)]
-    if not players or not left:
+def call(edit: GameEdit, tile: Tile | None, instead: bool = False) -> None:
+    """Call the given tile, or one at random. With `instead`, it corrects the last call."""
+    called, seats = edit.state.round.turned, edit.state.seats
+    if instead and not can_correct_call(edit.state):
+        refuse_move(say("That tile has been laid. Take it back first."))
+    kept = called[:-1] if instead else called
+    left = stock(edit.setup, replace(edit.state, round=Round(kept)))
+    if not left or not (instead or any(wants_tile(seat, edit.rules) for seat in seats)):
         refuse_move(say("Nobody needs another tile."))
     tile = tile or CHANCE.choice(left)
     if low_first(tile) not in left:
         refuse_move(say("The {tile} has been called already.", tile=tile_name(tile)))
     edit.begin(say("The {tile} is called.", tile=tile_name(tile)), named=False)
-    edit.state = replace(edit.state, round=Round((*edit.state.round.turned, tile)))
-    for index in players:
-        seat = edit.state.seats[index]
-        drawn = Drawn(tile, values if values and index == edit.index else tile)
-        edit.update(index, holding(seat, (*seat.held, drawn)))
-    share_dice(edit, Drawn(tile, values or tile))
+    edit.state = replace(edit.state, round=Round((*kept, tile)))
+    dealing.deal_calls(edit)
+
+
+def can_correct_call(state: State) -> bool:
+    return bool(without(state.round.turned[-1:], (t for seat in state.seats for t in laid(seat))))
 
 
 def picker(state: State, rules: Rules) -> int | None:
     """Whose pick it is, or who will pick first once the line has been turned."""
+    if state.round.line and None not in state.round.takers:
+        return None
     waiting = (index for index in state.round.order if index not in state.round.takers)
     return next((index for index in waiting if wants_tile(state.seats[index], rules)), None)
 
@@ -94,7 +88,7 @@ def turn_line(edit: GameEdit, tiles: Sequence[Tile] | None) -> None:
                 count=len(line),
             )
         )
-    for tile in Counter(map(low_first, line)) - Counter(left):
+    for tile in without(map(low_first, line), left):
         refuse_move(say("There is no {tile} left in the stock.", tile=tile_name(tile)))
     edit.begin(say("The line is {tiles}.", tiles=", ".join(map(tile_name, line))), named=False)
     turned = Round(old.turned + line, old.order, line, (None,) * len(line))
@@ -107,15 +101,30 @@ def pick(edit: GameEdit, place: int) -> None:
         refuse_move(say("That tile is not in the line any more."))
     if whose != edit.index:
         refuse_move(say("It is {name}’s pick.", name=edit.state.seats[whose].name))
-    tile = now.line[place]
-    edit.begin(say("Picked the {tile}.", tile=tile_name(tile)))
-    takers = (*now.takers[:place], whose, *now.takers[place + 1 :])
-    edit.state = replace(edit.state, round=replace(now, takers=takers))
-    edit.seat = holding(edit.seat, (*edit.seat.held, Drawn(tile, tile)))
-    close_line(edit)
+    edit.begin(say("Picked the {tile}.", tile=tile_name(now.line[place])))
+    put_marker(edit, place)
+    _close_line(edit)
 
 
-def close_line(edit: GameEdit) -> None:
+def put_marker(edit: GameEdit, place: int) -> None:
+    """Take a tile from the line. One that was taken from it before, and is not laid, goes back."""
+    now, seat = edit.state.round, edit.seat
+    tile, picked, held = now.line[place], seat.picked, seat.held
+    takers = [None if taker == edit.index else taker for taker in now.takers]
+    if edit.index in now.takers:
+        picked, held = picked[:-1], held[:-1]
+    takers[place] = edit.index
+    edit.state = replace(edit.state, round=replace(now, takers=tuple(takers)))
+    edit.seat = holding(replace(seat, picked=(*picked, tile)), (*held, Drawn(tile, tile)))
+
+
+def settle(edit: GameEdit, before: State, is_tapped: bool = True) -> None:
+    """Every change to a game ends with this."""
+    dealing.settle(edit, before, is_tapped)
+    _close_line(edit)
+
+
+def _close_line(edit: GameEdit) -> None:
     """Once nobody is left to pick, the markers along the line give the next order."""
     now = edit.state.round
     if now.line and picker(edit.state, edit.rules) is None:

@@ -22,7 +22,6 @@ from companion.rules import (
 from companion.table import rounds, squares
 from companion.table.edit import GameEdit, refuse_move
 from companion.table.square_edit import SquareEdit
-from companion.table.state import Seat
 
 
 def make(edit: GameEdit, moves: Sequence[AnyMove], anyway: bool) -> None:
@@ -65,7 +64,11 @@ def _come_by(edit: GameEdit, tile: Tile, anyway: bool) -> None:
         spare = [Fix(None, None, tile_name(each.tile)) for each in held[:1]]
         edit.seat = replace(edit.seat, fixes=(*fixes, *spare))
     elif not own and anyway:
-        edit.seat = squares.holding(edit.seat, (Drawn(tile, tile), *held[1:]))
+        now, place = edit.state.round, _place_in_line(edit, tile)
+        if place is not None and len(held) == (edit.index in now.takers):
+            rounds.put_marker(edit, place)  # out of turn, or not the one that was tapped
+        else:
+            edit.seat = squares.holding(edit.seat, (Drawn(tile, tile), *held[1:]))
     elif held and own != held[0] and not (mode == "solo" or anyway):
         refuse_move(
             say(
@@ -86,15 +89,19 @@ def _come_by(edit: GameEdit, tile: Tile, anyway: bool) -> None:
     )
 
 
-def _call_or_pick(edit: GameEdit, tile: Tile) -> None:
+def _place_in_line(edit: GameEdit, tile: Tile) -> int | None:
     now = edit.state.round
+    free = (place for place, taker in enumerate(now.takers) if taker is None)
+    return next((place for place in free if low_first(now.line[place]) == low_first(tile)), None)
+
+
+def _call_or_pick(edit: GameEdit, tile: Tile) -> None:
     if edit.setup.mode == "same-tile":
         return rounds.call(edit, tile)
     if edit.setup.mode == "results":
         return squares.draw(edit, tile)
-    for place, (offered, taker) in enumerate(zip(now.line, now.takers, strict=True)):
-        if taker is None and low_first(offered) == low_first(tile):
-            return rounds.pick(edit, place)
+    if (place := _place_in_line(edit, tile)) is not None:
+        return rounds.pick(edit, place)
     refuse_move(say("The {tile} was not picked from the line.", tile=tile_name(tile)))
 
 
@@ -122,24 +129,26 @@ def _mend(edit: GameEdit, square: Square, origin: tuple[int, int]) -> None:
 
 
 def _read_afresh(edit: GameEdit, square: Square, origin: tuple[int, int]) -> None:
-    """Make a square the seat's own. Called or picked tiles that now lie in it are done with."""
+    """Make a square the seat's own. A tile beside the caller's first is called."""
     old, mode = edit.seat, edit.setup.mode
     edit.begin(say("Read from the picture."))
-    edit.seat = Seat(square, old.name, origin)
+    edit.seat = replace(
+        old,
+        position=square,
+        origin=origin,
+        moves=0,
+        fixes=(),
+        doubts=(),
+        questions=(),
+        vacancies=(),
+    )
     if mode not in ("same-tile", "draft"):
+        edit.seat = replace(edit.seat, waiting=())
         return
-    added = len(square.tiles or ()) - len(old.square.tiles or ())
-    edit.seat = squares.holding(edit.seat, old.held[max(added, 0) :])
-    if not old.square.tiles and not old.held:
-        now = edit.state.round
-        laid = [low_first(laid.tile) for laid in square.tiles or ()]
-        if mode == "same-tile":
-            laid = [tile for tile in laid if tile not in map(low_first, now.turned)]
-        edit.state = replace(edit.state, round=replace(now, turned=(*laid, *now.turned)))
-        can_call = rounds.wants_tile(edit.seat, edit.rules) and mode == "same-tile"
-        if (
-            can_call
-            and square.drawn
-            and low_first(square.drawn.tile) in rounds.stock(edit.setup, edit.state)
-        ):
-            rounds.call(edit, square.drawn.tile, square.drawn.values)
+    before, edit.seat = edit.state, squares.holding(edit.seat, old.held)
+    rounds.settle(edit, before)
+    is_first_call = mode == "same-tile" and not (edit.index or old.square.tiles or edit.seat.held)
+    drawn = square.drawn if is_first_call and rounds.wants_tile(edit.seat, edit.rules) else None
+    if drawn and low_first(drawn.tile) in rounds.stock(edit.setup, edit.state):
+        rounds.call(edit, drawn.tile)
+        edit.seat = squares.holding(edit.seat, (drawn,))

@@ -64,6 +64,7 @@ def _lifted(seat: Seat) -> Seat:
     return replace(
         holding(square.into(seat), (Drawn(laid.tile, (first, second)), *seat.held)),
         moves=seat.moves - 1,
+        vacancies=tuple(n for n in seat.vacancies if n <= len(square.tiles)),
         fixes=tuple(fix for fix in seat.fixes if fix.at not in laid.at),
         doubts=tuple(doubt for doubt in seat.doubts if doubt.at not in laid.at),
     )
@@ -76,8 +77,12 @@ def earlier(edit: GameEdit) -> list[Position]:
     return [seat.position for seat in seats[1:]]
 
 
+def can_take_back(seat: Seat) -> bool:
+    return bool(seat.moves and seat.square.tiles)
+
+
 def take_back(edit: GameEdit) -> None:
-    if not (edit.seat.moves and edit.seat.square.tiles):
+    if not can_take_back(edit.seat):
         refuse_move(say("There is no move to take back."))
     seat = _lifted(edit.seat)
     edit.begin(say("Took back the {tile}.", tile=tile_name(seat.held[0].tile)))
@@ -102,7 +107,6 @@ def roll_for_drawn(edit: GameEdit, half: int, value: int | None) -> None:
     edit.begin(say("Rolled {value} for the {tile}.", value=value, tile=tile_name(drawn.tile)))
     edit.note(RollHalf(half, value))
     edit.seat = holding(edit.seat, (Drawn(drawn.tile, values), *edit.seat.waiting))
-    share_dice(edit, Drawn(drawn.tile, values))
 
 
 def lay(edit: GameEdit, at: Placement, anyway: bool = False) -> None:
@@ -169,10 +173,6 @@ def set_cell(edit: GameEdit, cell: Cell, value: int | None, die: bool) -> None:
         edit.seat = seat
     else:
         _correct(edit, seat)
-    if laid := square.tile_at(cell):
-        share_dice(edit, Drawn(laid.tile, (square.cells[laid.at[0]], square.cells[laid.at[1]])))
-    elif value:
-        _share_start(edit, value)
 
 
 def add_tile(edit: GameEdit, tile: Tile, at: Placement) -> None:
@@ -234,32 +234,3 @@ def move_start(edit: GameEdit, cell: Cell) -> None:
 def _correct(edit: GameEdit, seat: Seat) -> None:
     edit.note(Mend(seat.position, edit.seat.in_position(seat.origin)))
     edit.seat = seat
-
-
-def _shares_dice(edit: GameEdit) -> bool:
-    return edit.setup.mode == "same-tile" and "shared-dice" in edit.rules
-
-
-def _share_start(edit: GameEdit, value: int) -> None:
-    for index, seat in enumerate(edit.state.seats if _shares_dice(edit) else ()):
-        square = SquareEdit.of(seat)
-        if len(square.loose) == 1 and not square.cells[square.loose[0]]:
-            square.cells[square.loose[0]] = value
-            edit.update(index, square.into(seat))
-
-
-def share_dice(edit: GameEdit, rolled: Drawn) -> None:
-    """With shared dice, give a tile's blanks their value for all who have not got one yet."""
-
-    def filled(own: Drawn) -> Drawn:
-        if low_first(own.tile) != low_first(rolled.tile):
-            return own
-        first, second = rolled.values if own.tile == rolled.tile else rolled.values[::-1]
-        return Drawn(own.tile, (own.values[0] or first, own.values[1] or second))
-
-    for index, seat in enumerate(edit.state.seats if _shares_dice(edit) else ()):
-        square = SquareEdit.of(seat)
-        for laid in square.tiles:
-            own = Drawn(laid.tile, (square.cells[laid.at[0]], square.cells[laid.at[1]]))
-            square.cells.update(zip(laid.at, filled(own).values, strict=True))
-        edit.update(index, holding(square.into(seat), tuple(map(filled, seat.held))))

@@ -10,6 +10,7 @@ from companion.rules import AnyMove, Columns, Drawn, Place, Position, Rules, Squ
 MAX_PLAYERS = 8
 MAX_NAME = 24
 MAX_STEPS = 5000
+MAX_ROUNDS = 100
 
 MODES = ("solo", "same-tile", "draft", "results")
 """`results` only compares finished squares."""
@@ -25,6 +26,8 @@ class Setup:
     rules: Rules = frozenset()
     sets: int = 1
     sample: bool = False
+    earlier: tuple[str, ...] = ()
+    """The ids of the evening's games before this one."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,18 @@ class Seat:
     """The turns, from 0, whose tiles a correction has removed. The next tile added takes one."""
     undone: Position | None = None
     """How the table lay when a move was undone on the page, until it is seen to be put back."""
+    picked: tuple[Tile, ...] = ()
+    """Every tile that the player has taken from a draft's lines."""
+    brought: int = 0
+    """How many tiles of a drafted square came with no pick, as in a game that is joined late."""
+    first_name: str = ""
+    points: int = 0
+    """Added to the running total by hand."""
+
+    @property
+    def key(self) -> str:
+        """Who the player is all evening, whatever they come to be called and wherever they sit."""
+        return self.first_name or self.name
 
     @property
     def square(self) -> Square:

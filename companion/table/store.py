@@ -3,17 +3,38 @@
 import json
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from companion.rules import CompanionError, say
 from companion.table import outcome, stored
-from companion.table.state import News, Played, SavedGame, Step
+from companion.table.state import News, Played, SavedGame, Setup, Step
 from companion.table.stored_words import read_words, write_words
 
 
-def _dump(value: object) -> str:
+def dump(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
+
+
+def _sealed(text: str) -> str:
+    """A step's JSON with its checksum as the first key, which vouches that it has been checked."""
+    checksum = zlib.crc32(text.encode(errors="replace"))
+    return f'{{"crc":"{checksum:08x}",{text[1:]}'
+
+
+def unsealed(row: str) -> tuple[str, bool]:
+    """A row's JSON, and whether a checksum vouches for it. Rows from format 1 have none."""
+    if not row.startswith('{"crc":"'):
+        return row, False
+    text = "{" + row.partition(",")[2]
+    if _sealed(text) != row:
+        raise ValueError("The checksum does not match.")
+    return text, True
+
+
+def _read_step(row: str, setup: Setup) -> Step:
+    return stored.read_step(json.loads(unsealed(row)[0]), setup)
 
 
 def no_such_game() -> CompanionError:
@@ -24,7 +45,7 @@ def no_such_game() -> CompanionError:
 def reading_rows() -> Iterator[None]:
     try:
         yield
-    except (CompanionError, ValueError, TypeError, LookupError) as error:
+    except (CompanionError, ValueError, TypeError, LookupError, AttributeError) as error:
         message = say("This saved game is damaged. It can be deleted on the History page.")
         raise CompanionError("damaged", message) from error
 
@@ -55,7 +76,7 @@ class Store:
             return SavedGame(
                 game_id,
                 setup,
-                stored.read_step(json.loads(row["step"]), setup),
+                _read_step(row["step"], setup),
                 row["started"],
                 row["cursor"],
                 row["length"],
@@ -71,7 +92,7 @@ class Store:
         ).fetchall()
         with reading_rows():
             texts = [rows[n][0] for n in range(last - first + 1)]
-            return [stored.read_step(json.loads(text), game.setup) for text in texts]
+            return [_read_step(text, game.setup) for text in texts]
 
     def moves(self, game: SavedGame) -> tuple[Played, ...]:
         """The moves of the steps before the current one."""
@@ -93,7 +114,7 @@ class Store:
         self, game: SavedGame, steps: Sequence[Step], first: int, updated: float | None = None
     ) -> None:
         """Write a game, and `steps` from number `first` on."""
-        texts = [_dump(stored.write_step(step)) for step in steps]
+        texts = [dump(stored.write_step(step)) for step in steps]
         for text in texts:
             # What is past the format's limits is refused now, or the game would never open again.
             stored.read_step(json.loads(text), game.setup)
@@ -103,18 +124,18 @@ class Store:
         results = outcome.results(game.setup, game.state)
         row = {
             "id": game.id,
-            "setup": _dump(stored.write_setup(game.setup)),
+            "setup": dump(stored.write_setup(game.setup)),
             "started": game.started,
             "updated": time.time() if updated is None else updated,
             "cursor": game.cursor,
             "length": game.length,
             "version": game.version,
-            "touched": _dump(game.touched),
-            "news": _dump([game.news.tone, *map(write_words, game.news.lines)]),
+            "touched": dump(game.touched),
+            "news": dump([game.news.tone, *map(write_words, game.news.lines)]),
             "game": game.state.game,
             "status": status,
             "sample": game.setup.sample,
-            "players": _dump([[each.name, each.score, each.place] for each in results]),
+            "players": dump([[each.name, each.score, each.place] for each in results]),
         }
         changes = ", ".join(f"{column} = excluded.{column}" for column in row if column != "id")
         self._db.execute(
@@ -125,15 +146,14 @@ class Store:
         self._db.execute("DELETE FROM steps WHERE game = ? AND number >= ?", [game.id, game.length])
         self._db.executemany(
             "INSERT OR REPLACE INTO steps VALUES (?, ?, ?)",
-            [(game.id, number, text) for number, text in enumerate(texts, first)],
+            [(game.id, number, _sealed(text)) for number, text in enumerate(texts, first)],
         )
         self._db.execute("DELETE FROM scores WHERE game = ?", [game.id])
         if status == "finished" and not game.setup.sample:
-            rivals = len(results) > 1
             self._db.executemany(
                 "INSERT INTO scores VALUES (?, ?, ?, ?, ?, ?)",
                 [
-                    (game.id, k, game.started, r.name, r.score, r.place == 1 if rivals else None)
+                    (game.id, k, game.started, r.name, r.score, r.won)
                     for k, r in enumerate(results)
                     if r.counts
                 ],

@@ -1,5 +1,6 @@
 """Format 2 of a saved game, as JSON. Reading it checks everything, since files are imported."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -7,9 +8,11 @@ from pydantic import Field
 from companion.following.record import Fix
 from companion.reading.results import Choice, Doubt, Question
 from companion.rules import MAX_SETS, OPTIONS, Drawn, Mend, game_of
+from companion.table.dealing import laid
 from companion.table.forms import (
     Flag,
     Form,
+    GameId,
     PlaceForm,
     SeatNumber,
     TileForm,
@@ -22,6 +25,7 @@ from companion.table.forms import (
 from companion.table.state import (
     MAX_NAME,
     MAX_PLAYERS,
+    MAX_ROUNDS,
     MAX_STEPS,
     MODES,
     Offer,
@@ -44,6 +48,7 @@ class _Setup(Form):
     rules: frozenset[Annotated[str, one_of([option.name for option in OPTIONS])]] = frozenset()
     sets: Annotated[int, whole(1, MAX_SETS)]
     sample: Flag = False
+    earlier: tuple[GameId, ...] = Field(default=(), max_length=MAX_ROUNDS)
 
 
 class _Drawn(Form):
@@ -90,6 +95,10 @@ class _OfferedSeat(Form):
     questions: tuple[_Question, ...] = _FEW
     vacancies: tuple[Annotated[int, whole(0, 100)], ...] = _FEW
     undone: PositionForm | None = None
+    picked: tuple[TileForm, ...] = _MANY
+    brought: Annotated[int, whole(0, 1000)] = 0
+    first_name: Annotated[str, text(MAX_NAME + MAX_PLAYERS)] = ""
+    points: Annotated[int, whole(-(10**9), 10**9)] = 0
 
     def built(self, **more: Any) -> Seat:
         parts: dict[str, Any] = {
@@ -135,7 +144,8 @@ class _Step(Form):
 
 
 def write_setup(setup: Setup) -> dict[str, Any]:
-    return vars(setup) | {"rules": sorted(setup.rules)}
+    written = vars(setup) | {"rules": sorted(setup.rules)}
+    return {name: value for name, value in written.items() if value != ()}
 
 
 def read_setup(data: object) -> Setup:
@@ -178,7 +188,16 @@ def read_step(data: object, setup: Setup) -> Step:
     named = (number for number in (*now.order, *now.takers) if number is not None)
     if len(now.takers) != len(now.line) or max(named, default=0) >= len(seats):
         refuse("round")
+    if setup.mode == "draft":
+        seats = tuple(map(_with_picks, seats))
     return Step(step.event, State(seats, now, step.ended), moves)
+
+
+def _with_picks(seat: Seat) -> Seat:
+    """Format 1 kept no picks: they are the tiles that the player has."""
+    if seat.picked or seat.brought:
+        return seat
+    return replace(seat, picked=(*laid(seat), *(drawn.tile for drawn in seat.held)))
 
 
 def _without_empty(**fields: object) -> dict[str, Any]:
@@ -206,6 +225,10 @@ def _write_seat(seat: Seat) -> dict[str, Any]:
         },
         vacancies=seat.vacancies,
         undone=seat.undone and seat.undone.to_json(),
+        picked=seat.picked,
+        brought=seat.brought,
+        first_name=seat.first_name,
+        points=seat.points,
     )
 
 

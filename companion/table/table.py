@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -12,11 +13,13 @@ from companion.following.record import Record
 from companion.following.verdict import Verdict
 from companion.reading.results import Outline
 from companion.rules import CompanionError, Place, checked_rules, game_named, say
-from companion.table import actions, pictures, rounds
+from companion.table import actions, outcome, pictures
 from companion.table.database import Database
 from companion.table.edit import GameEdit, refuse_move
 from companion.table.forms import Form, Request, SeatNumber, checked, text, whole
+from companion.table.players import seated
 from companion.table.state import (
+    MAX_ROUNDS,
     MAX_STEPS,
     News,
     Round,
@@ -53,6 +56,14 @@ class Shown:
     drawn_outline: Outline | None = None
 
 
+@dataclass(frozen=True)
+class Evening:
+    """Each seat's points in every round so far, or None where they did not play."""
+
+    points: list[list[int | None]]
+    next_id: str | None
+
+
 class Table:
     """A `request` names a change, so that it counts once however often it is sent."""
 
@@ -70,11 +81,11 @@ class Table:
     ) -> Shown:
         """A new game: from its beginning, or from the position in a photo."""
         setup = setup or Setup()
-        edit = GameEdit(setup, [Step(say("The game began."), _opening(game, setup, players))])
+        state = _opening(game, setup, players)
+        edit = GameEdit(setup, [Step(say("The game began."), state)])
         verdict = _of_use(judge(pictures.record_of(edit))) if judge else None
         outlines = _shown(edit, verdict) if verdict else {}
-        steps = edit.steps[-1:]
-        game_id = hashlib.sha256((request or secrets.token_hex()).encode()).hexdigest()[:16]
+        steps, game_id = edit.steps[-1:], _id_for(request or secrets.token_hex())
         with self.database.transaction(write=True) as db:
             store = Store(db)
             if store.version(game_id):
@@ -82,6 +93,36 @@ class Table:
             started = SavedGame(game_id, setup, steps[0], int(time.time()))
             store.save(started, steps, 0)
         return Shown(started, outlines, verdict.drawn_outline if verdict else None)
+
+    def again(self, game_id: str) -> SavedGame:
+        """The evening's next round. Whoever asks for it, and however often, it is the same game."""
+        with self.database.transaction(write=True) as db:
+            store, next_id = Store(db), _id_after(game_id)
+            last = store.game(game_id)
+            if store.version(next_id):
+                return store.game(next_id)
+            if outcome.status(last.setup, last.state) == "playing":
+                refuse_move(say("This game is not over yet. Finish it, or end it from the menu."))
+            earlier = (*last.setup.earlier, game_id) * (not last.setup.sample)
+            setup = replace(last.setup, sample=False, earlier=earlier[-MAX_ROUNDS:])
+            opening = game_named(last.state.game).opening(setup.sets)
+            seats = tuple(Seat(opening, s.name, first_name=s.first_name) for s in last.state.seats)
+            step = Step(say("The game began."), _first_round(setup, seats))
+            store.save(started := SavedGame(next_id, setup, step, int(time.time())), [step], 0)
+            # A new version, so that every phone that shows the last round hears of this one.
+            store.save(replace(last, version=last.version + 1), [], 0, store.updated(game_id))
+        return started
+
+    def evening(self, game: SavedGame) -> Evening:
+        """An earlier round that has been deleted, or is damaged, counts for nothing."""
+        with self.database.transaction() as db:
+            store, games = Store(db), []
+            for game_id in game.setup.earlier:
+                with suppress(CompanionError):
+                    games.append(store.game(game_id))
+            next_id = _id_after(game.id) if store.version(_id_after(game.id)) else None
+        rounds = [outcome.points(each.setup, each.state) for each in (*games, game)]
+        return Evening([[each.get(s.key) for each in rounds] for s in game.state.seats], next_id)
 
     def game(self, game_id: str) -> SavedGame:
         with self.database.transaction() as db:
@@ -138,12 +179,10 @@ class Table:
 
     def _start_next(self, game: SavedGame, verdict: Verdict, request: str) -> Shown:
         if game.setup.mode != "solo":
-            refuse_move(
-                say("This game is over, and that is another square. Start a new game for it.")
-            )
+            refuse_move(say("This game is over, and that is another square. Tap “Play again”."))
         assert verdict.offer
         first = replace(verdict, moves=verdict.offer.moves, matches=True, is_next_game=False)
-        setup = replace(game.setup, sample=False)
+        setup = replace(game.setup, sample=False, earlier=())
         return self.start(game.state.game, setup, judge=lambda _: first, request=request)
 
     def take(
@@ -171,21 +210,31 @@ class Table:
             return game if request and store.is_repeat(game_id, request) else change(store, game)
 
 
-def _opening(game: str, setup: Setup, players: Sequence[str]) -> State:
+def _id_for(request: str) -> str:
+    return hashlib.sha256(request.encode()).hexdigest()[:16]
+
+
+def _id_after(game_id: str) -> str:
+    return _id_for(f"\0after {game_id}")  # no request's name can hold a NUL
+
+
+def _opening(game: str, setup: Setup, names: Sequence[str]) -> State:
     checked_rules(setup.rules, game)
-    rounds.check_players(players)
     opening = game_named(game).opening(setup.sets)
     if setup.mode not in game_named(game).modes:
         raise CompanionError("bad-request", say("A solitaire is played alone."))
     if setup.mode == "solo":
         return State((Seat(opening),))
-    if len(players) < (1 if setup.mode == "results" else 2):
+    if len(names) < (1 if setup.mode == "results" else 2):
         raise CompanionError("bad-request", say("Name at least two players."))
-    if setup.mode == "draft" and 2 * setup.sets < len(players):
-        raise CompanionError("bad-request", say("At most two players can share a set."))
-    order = tuple(range(len(players))) if setup.mode == "draft" else ()
-    seats = tuple(Seat(opening, name) for name in players)
-    return State(seats, Round(order=order))
+    seats: tuple[Seat, ...] = ()
+    for name in names:
+        seats = seated(Seat(opening, name), seats, setup)
+    return _first_round(setup, seats)
+
+
+def _first_round(setup: Setup, seats: tuple[Seat, ...]) -> State:
+    return State(seats, Round(order=tuple(range(len(seats))) if setup.mode == "draft" else ()))
 
 
 def _edit(store: Store, game: SavedGame, seat: int) -> GameEdit:
@@ -214,7 +263,7 @@ def _last_touched(game: SavedGame, kind: str, index: int) -> int:
 
 def _advanced(game: SavedGame, step: Step, cursor: int, length: int, news: News) -> SavedGame:
     def parts(state: State) -> list[object]:
-        seats = [(seat.position, seat.origin, seat.offer, seat.questions) for seat in state.seats]
+        seats = [(s.key, s.position, s.origin, s.offer, s.questions) for s in state.seats]
         return [(state.round, state.ended, len(seats)), *seats]
 
     version, before = game.version + 1, parts(game.state)
@@ -252,7 +301,9 @@ def _go_to(store: Store, game: SavedGame, cursor: int) -> SavedGame:
     else:
         line = say("Redone: {event}", event=step.event)
     seats = list(step.state.seats)
-    for k, (now, was) in enumerate(zip(seats, game.state.seats, strict=False)):
+    before = {seat.key: seat for seat in game.state.seats}
+    for k, now in enumerate(seats):
+        was = before.get(now.key, now)
         # Until the tile is put back, a picture of the table must not record its move again.
         is_lifted = cursor < game.cursor and now.moves < was.moves
         table = was.undone or (was.position if is_lifted else None)

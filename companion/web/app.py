@@ -48,6 +48,7 @@ def create_app(
         table=Table(folder),
         pairing=Pairing(folder, names) if phone else None,
         photos=Photos(folder, reader),
+        names=names,
     )
     app.jinja_env.globals.update(GAMES=GAMES, has_sample=_has_sample)
     language.install(app)

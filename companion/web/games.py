@@ -1,5 +1,6 @@
 """The JSON routes of a game in play."""
 
+from base64 import b64encode
 from dataclasses import replace
 from functools import partial
 from statistics import fmean, pvariance
@@ -15,7 +16,7 @@ from companion.table.forms import Form, Name, Request, one_of, text, whole
 from companion.table.state import MODES
 from companion.table.table import Shown
 from companion.web import hints, inputs, misreads, views
-from companion.web.photos import Shot, in_turn, opened, upload_name, with_upload
+from companion.web.photos import Shot, as_jpeg, in_turn, opened, upload_name, with_upload
 from companion.web.services import services
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
@@ -23,6 +24,8 @@ blueprint = Blueprint("games", __name__, url_prefix="/api")
 _SAMPLES = {"domingo": "domingo.jpg", "patience": "patience.jpg"}
 _GameName = Annotated[str, one_of(GAMES)]
 _SampleName = Annotated[str, one_of(_SAMPLES)]
+_SetName = Annotated[str, one_of(("6", "9", "12"))]
+_PREVIEW_PIXELS = 1280
 
 
 class _Start(Form):
@@ -35,7 +38,8 @@ class _Start(Form):
 
 
 def answer(game: SavedGame) -> Response:
-    return jsonify(views.game_view(game, services().photos.held(game.id)))
+    shared = services()
+    return jsonify(views.game_view(game, shared.photos.held(game.id), shared.table.evening(game)))
 
 
 @blueprint.post("/score")
@@ -84,6 +88,11 @@ def start_from_photo() -> Response:
     return _with_photo(*with_upload(work), 0)
 
 
+@blueprint.post("/games/<game_id>/again")
+def again(game_id: str) -> Response:
+    return answer(services().table.again(game_id))
+
+
 @blueprint.get("/games/<game_id>")
 def view(game_id: str) -> Response:
     """With the `stamp` of the last view, 204 for as long as nothing has changed."""
@@ -96,10 +105,10 @@ def view(game_id: str) -> Response:
 
 @blueprint.post("/games/<game_id>/actions")
 def act(game_id: str) -> Response:
-    asked = inputs.body(dict[str, Any])
-    game = services().table.act(game_id, asked)
+    asked, shared = inputs.body(dict[str, Any]), services()
+    game = shared.table.act(game_id, asked)
     if asked["type"] == "dismiss":
-        services().photos.forget(game_id, asked.get("seat") or 0)
+        shared.photos.forget(game_id, asked.get("seat") or 0)
     return answer(game)
 
 
@@ -144,7 +153,7 @@ def tiles() -> Response:
     photos = services().photos
 
     def work(data: bytes) -> Pieces:
-        return photos.reader.see(opened(data))
+        return photos.see(opened(data))
 
     pieces = with_upload(work)
     found = [piece for piece in pieces.pieces if piece.kind == "tile"]
@@ -158,6 +167,20 @@ def tiles() -> Response:
     return jsonify(tiles=[piece.values for piece in found], sure=all(p.sure for p in found))
 
 
+@blueprint.post("/pips")
+def pips() -> Response:
+    """What `see` makes of a hand, with a small copy of the photo to draw it on."""
+    highest, photos = int(inputs.query("set", _SetName, "6")), services().photos
+
+    def work(data: bytes) -> dict[str, Any]:
+        photo = opened(data)
+        seen = photos.see(photo, highest).to_json()
+        preview = b64encode(as_jpeg(photo, _PREVIEW_PIXELS, 80)).decode()
+        return seen | {"size": photo.size, "picture": f"data:image/jpeg;base64,{preview}"}
+
+    return jsonify(with_upload(work))
+
+
 def _game_with(game_id: str, seat: int) -> SavedGame:
     game = services().table.game(game_id)
     if seat >= len(game.state.seats):
@@ -166,7 +189,8 @@ def _game_with(game_id: str, seat: int) -> SavedGame:
 
 
 def _shot(game_id: str, seat: int) -> Shot:
-    if shot := services().photos.held(game_id).get(seat):
+    shot = services().photos.held(game_id).get(seat)
+    if shot and shot.player == _game_with(game_id, seat).state.seats[seat].key:
         return shot
     raise CompanionError("not-found", say("Photos are not kept for long. Take it again."))
 
@@ -178,6 +202,12 @@ def _with_photo(shown: Shown, shot: Shot, index: int) -> Response:
         services().photos.hold(
             shown.game.id,
             index,
-            replace(shot, outlines=shown.outlines, drawn_outline=shown.drawn_outline, moves=moves),
+            replace(
+                shot,
+                outlines=shown.outlines,
+                drawn_outline=shown.drawn_outline,
+                moves=moves,
+                player=seat.key,
+            ),
         )
     return answer(shown.game)

@@ -27,6 +27,12 @@ def statistics() -> Response:
         return jsonify(history.statistics(db) | {"titles": _TITLES})
 
 
+@blueprint.get("/players")
+def players() -> Response:
+    with services().table.database.transaction() as db:
+        return jsonify(names=history.names(db))
+
+
 @blueprint.get("/games/<game_id>/steps")
 def steps(game_id: str) -> Response:
     table = services().table

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from companion.rules import Columns, CompanionError, problems, say, score, tile_of
+from companion.rules import CompanionError, problems, say, score, tile_of
 from companion.table import Seat, Setup
 from companion.table.folder import replace_file
 from companion.table.square_edit import SquareEdit
@@ -35,11 +35,23 @@ def _truth(seat: Seat, setup: Setup) -> dict[str, Any]:
     truth: dict[str, Any] = {"game": position.game, "labelled_by": "player", "tags": tags}
     if broken := problems(position, setup.rules):
         truth["problem"] = broken[0].code
-    if isinstance(position, Columns):
-        faces = (tile_of(entry) for column in position.columns for entry in column)
-        tiles = sorted(sorted(tile) for tile in faces if tile)
-        counts = {"tiles": tiles, "dice": [], "face_down": position.face_down}
-        return truth | {"columns": position.columns} | counts
+    return truth | _PIECES[position.layout](seat, tags)
+
+
+def _columns(seat: Seat, _: list[str]) -> dict[str, Any]:
+    position = seat.columns
+    faces = (tile_of(entry) for column in position.columns for entry in column)
+    tiles = sorted(sorted(tile) for tile in faces if tile)
+    return {
+        "columns": position.columns,
+        "tiles": tiles,
+        "dice": [],
+        "face_down": position.face_down,
+    }
+
+
+def _square(seat: Seat, tags: list[str]) -> dict[str, Any]:
+    position, truth = seat.square, dict[str, Any]()
     board = SquareEdit.of(seat)
     if position.drawn:
         truth["drawn"] = sorted(position.drawn.tile)
@@ -54,3 +66,6 @@ def _truth(seat: Seat, setup: Setup) -> dict[str, Any]:
         "dice": sorted(n for cell, n in board.cells.items() if n and board.takes_die(cell)),
         "face_down": 0,
     }
+
+
+_PIECES = {"square": _square, "columns": _columns}

@@ -28,6 +28,11 @@ def game(game_id: str, page: str = "game") -> str:
     return render_template(f"{page}.html", game_id=game_id, game=name)
 
 
+@blueprint.get("/count")
+def count() -> str:
+    return render_template("count.html")
+
+
 @blueprint.get("/history")
 def history() -> str:
     return render_template("history.html")

@@ -1,5 +1,6 @@
 """Bringing a phone in: the QR code, and what happens when it is scanned."""
 
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import segno
@@ -36,6 +37,17 @@ def status() -> Response:
     return jsonify(phone_seen=_laptops_pairing().phone_seen)
 
 
+@blueprint.post("/api/pairing")
+def let_in() -> Response:
+    """From now until the server stops, paired phones can reach it."""
+    if not from_laptop():
+        raise _laptop_only()
+    shared = services()
+    shared.listen()
+    shared.pairing = shared.pairing or Pairing(shared.folder, shared.names)
+    return status()
+
+
 @blueprint.delete("/api/pairing")
 def reset() -> Response:
     _laptops_pairing().reset()
@@ -44,10 +56,12 @@ def reset() -> Response:
 
 @blueprint.app_template_global()
 def invitations() -> list[dict[str, str]] | None:
-    """A link and its QR code for each network. None unless this is the laptop, with --phone."""
+    """A link and its QR code for each network. None unless this is the laptop, open to phones."""
     pairing = services().pairing
     if not pairing or not from_laptop():
         return None
+    with suppress(CompanionError):
+        services().listen()  # the laptop may have joined another network
     port = urlsplit(request.host_url).port or (443 if request.is_secure else 80)
     return [
         {"link": link, "code": segno.make_qr(link).svg_data_uri(scale=6, light="white")}
@@ -58,6 +72,11 @@ def invitations() -> list[dict[str, str]] | None:
 def _laptops_pairing() -> Pairing:
     pairing = services().pairing
     if not pairing or not from_laptop():
-        message = say("This is done on the laptop, once it has been started for phones.")
-        raise CompanionError("laptop-only", message)
+        raise _laptop_only()
     return pairing
+
+
+def _laptop_only() -> CompanionError:
+    return CompanionError(
+        "laptop-only", say("This is done on the laptop, under “Bring in a phone”.")
+    )

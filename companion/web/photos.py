@@ -39,7 +39,7 @@ _SERIALS = itertools.count(time.time_ns() // 1_000_000)
 class PhotoReader(Protocol):
     """What the routes need of `companion.following.photos`."""
 
-    def see(self, photo: "Photo", /) -> Pieces: ...
+    def see(self, photo: "Photo", highest: int = 6, /) -> Pieces: ...
     def read(
         self, photo: "Photo", game: str | None, rules: Rules, sets: int, known_set: Any, /
     ) -> Reading: ...
@@ -60,6 +60,8 @@ class Shot:
     drawn_outline: Outline | None = None
     moves: int = 0
     """How many the seat had made. After more, a solitaire no longer lies as in the photo."""
+    player: str = ""
+    """The key of the seat, which is another's once a player has left."""
     serial: int = field(default_factory=lambda: next(_SERIALS))
     taken: float = field(default_factory=time.monotonic)
 
@@ -91,6 +93,9 @@ class Photos:
 
     def read(self, photo: "Photo", game: str | None, rules: Rules, sets: int) -> Reading:
         return self.reader.read(photo, game, rules, sets, self._known_set())
+
+    def see(self, photo: "Photo", highest: int = 6) -> Pieces:
+        return self.reader.see(photo, highest) if highest > 6 else self.reader.see(photo)
 
     def judge(self, photo: "Photo", record: Record) -> Verdict:
         return self.reader.judge(photo, record, self._known_set())

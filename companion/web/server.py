@@ -12,8 +12,10 @@ from flask import Flask
 
 from companion.rules.errors import CompanionError
 from companion.rules.messages import say
+from companion.web.addresses import lan_addresses
 from companion.web.connections import ThreadingServer
 from companion.web.memory import share_one_heap
+from companion.web.services import services
 from companion.web.tls import serve_securely
 
 LOOPBACK = "127.0.0.1"
@@ -55,14 +57,38 @@ class Server:
         for name in app.jinja_env.list_templates():
             app.jinja_env.get_template(name)
         share_one_heap()
-        self._server = _Cheroot((host, port), app)
+        self._app, self._certificate = app, certificate
+        self._server = self._bound(host, port)
         self.scheme = "https" if certificate else "http"
-        if certificate:
-            serve_securely(self._server, *certificate)
-        self._server.prepare()
         self.port = int(self._server.bind_addr[1])
         self.url = f"{self.scheme}://{LOOPBACK}:{self.port}"
         self._thread = threading.Thread(target=self._server.serve, name="server")
+        self._on_networks: dict[str, tuple[_Cheroot, threading.Thread]] = {}
+        self._lock = threading.Lock()
+        if host == LOOPBACK:
+            services(app).listen = self._listen_on_networks
+
+    def _bound(self, host: str, port: int) -> _Cheroot:
+        server = _Cheroot((host, port), self._app)
+        if self._certificate:
+            serve_securely(server, *self._certificate)
+        server.prepare()
+        return server
+
+    def _listen_on_networks(self) -> None:
+        """Each address gets a socket of its own, so that the laptop's pages are not cut off."""
+        failure = None
+        with self._lock:
+            for host in set(lan_addresses()) - self._on_networks.keys():
+                try:
+                    server = self._bound(host, self.port)
+                except CompanionError as error:
+                    failure = error
+                    continue
+                self._on_networks[host] = server, threading.Thread(target=server.serve)
+                self._on_networks[host][1].start()
+        if failure and not self._on_networks:
+            raise failure
 
     def wait(self) -> None:
         """Until Ctrl+C, which on Windows only gets through between timed waits."""
@@ -78,6 +104,9 @@ class Server:
     ) -> None:
         self._server.stop()
         self._thread.join()
+        for server, thread in self._on_networks.values():
+            server.stop()
+            thread.join()
 
 
 def _cannot_listen(port: int, error: OSError) -> CompanionError:

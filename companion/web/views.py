@@ -16,6 +16,7 @@ from companion.rules import (
     standings,
 )
 from companion.table import SavedGame, Seat, Setup, State, outcome, rounds
+from companion.table.table import Evening
 from companion.web.photos import Shot
 
 _RUN = secrets.token_hex(2)
@@ -28,10 +29,19 @@ def stamp(version: int, shots: dict[int, Shot]) -> str:
     return f"{version}-{_RUN}-{sum(shot.serial for shot in shots.values())}"
 
 
-def game_view(game: SavedGame, shots: dict[int, Shot]) -> Json:
+def game_view(game: SavedGame, shots: dict[int, Shot], evening: Evening) -> Json:
     setup, state, rules = game.setup, game.state, game_named(game.state.game)
+    results, waits = outcome.results(setup, state), outcome.waits(setup, state)
     seats = [
-        _seat(setup, seat) | {"photo": _photo(game.id, index, seat, shots.get(index))}
+        _seat(setup, seat)
+        | {
+            "photo": _photo(game.id, index, seat, shots.get(index)),
+            "waits": waits[index],
+            "counts": bool(results) and results[index].counts,
+            "rounds": evening.points[index],
+            "total": sum(filter(None, evening.points[index])),
+            "points": seat.points,
+        }
         for index, seat in enumerate(state.seats)
     ]
     return {
@@ -52,6 +62,8 @@ def game_view(game: SavedGame, shots: dict[int, Shot]) -> Json:
         "undo": game.step.event if game.cursor else None,
         "redo": game.cursor + 1 < game.length,
         "seats": seats,
+        "winners": [index for index, result in enumerate(results) if result.won],
+        "next": evening.next_id,
         "round": _round(setup, state) if setup.mode in ("same-tile", "draft") else None,
         "standings": _standings(setup, state) if setup.mode != "solo" else None,
     }
@@ -61,6 +73,7 @@ def _seat(setup: Setup, seat: Seat) -> Json:
     offer = seat.offer
     view: Json = {
         "name": seat.name,
+        "key": seat.key,
         "position": seat.position.to_json(),
         "moves": seat.moves,
         "problems": [problem.to_json() for problem in problems(seat.position, setup.rules)],
@@ -116,7 +129,9 @@ _PIECES_STAY: dict[Layout, bool] = {"square": True, "columns": False}
 def _photo(game_id: str, index: int, seat: Seat, shot: Shot | None) -> Json | None:
     """While a table is on offer, the photo is labelled as that."""
     shown = seat.offer.seat if seat.offer else seat
-    if shot is None or not (_PIECES_STAY[seat.position.layout] or shown.moves == shot.moves):
+    if shot is None or shot.player != seat.key:
+        return None
+    if not (_PIECES_STAY[seat.position.layout] or shown.moves == shot.moves):
         return None
     return {
         "url": f"/api/games/{game_id}/seats/{index}/photo?n={shot.serial}",
@@ -133,6 +148,7 @@ def _round(setup: Setup, state: State) -> Json:
         "open": any(rounds.wants_tile(seat, setup.rules) for seat in state.seats),
         "stock": rounds.stock(setup, state),
         "called": now.turned if setup.mode == "same-tile" else [],
+        "can_correct": setup.mode == "same-tile" and rounds.can_correct_call(state),
         "line": [
             {"tile": t, "taker": taker} for t, taker in zip(now.line, now.takers, strict=True)
         ],
@@ -146,10 +162,20 @@ def _round(setup: Setup, state: State) -> Json:
 
 
 def _standings(setup: Setup, state: State) -> list[Json]:
-    scores = [score(seat.square, setup.rules) for seat in state.seats]
+    """Once the game is over, the squares that count are ranked, and the others come after."""
+    seats = range(len(state.seats))
+    if outcome.status(setup, state) == "playing":
+        return _ranked(setup, state, [*seats])
+    sound = [k for k, result in enumerate(outcome.results(setup, state)) if result.counts]
+    rest = _ranked(setup, state, [k for k in seats if k not in sound])
+    return _ranked(setup, state, sound) + [e | {"place": e["place"] + len(sound)} for e in rest]
+
+
+def _ranked(setup: Setup, state: State, seats: list[int]) -> list[Json]:
+    scores = [score(state.seats[k].square, setup.rules) for k in seats]
     return [
         {
-            "seat": standing.player,
+            "seat": seats[standing.player],
             "place": standing.place,
             "shared": standing.shared,
             "decided_by": standing.decided_by

@@ -110,15 +110,32 @@ def test_a_lifted_tile_is_the_players_to_lay_again(evening):
 
 
 def test_an_undo_is_not_played_again_before_the_table_changes(evening):
-    before = evening.see(LAID)
+    evening.see(LAID)
     evening.table.act(evening.id, {"type": "undo"})
-    after = evening.wait()
+    evening.wait()
     assert evening.seat.position.cells == DIE.cells
     assert "Lift the last tile" in evening.game.news.lines[0]
-    assert after.outlines[0, 0] == before.outlines[0, 2]
     evening.see(DIE)
     evening.see(LAID)
     assert evening.seat.position == LAID
+
+
+def test_outlines_stay_with_their_cells_through_an_undo(evening):
+    before = evening.see(LAID)
+    evening.table.act(evening.id, {"type": "undo"})
+    after = evening.see(Verdict("hand", "", refusal=refusals.hand()))
+    assert after.outlines[0, 0] == before.outlines[0, 2]
+
+
+def test_a_camera_never_goes_on_to_the_neighbours_square(data_folder, monkeypatch):
+    start = "domingo", Setup("same-tile"), ["A", "B", "C"]
+    evening = Evening(data_folder, monkeypatch, *start, seat=1)
+    evening.table.act(evening.id, {"type": "rename", "seat": 1, "name": "Bea"})
+    evening.see(DIE)
+    evening.table.act(evening.id, {"type": "remove-player", "seat": 0})
+    with pytest.raises(CompanionError, match="stopped"):
+        evening.see(LAID)
+    assert [seat.position.grid for seat in evening.game.state.seats] == [((3,),), ((0,),)]
 
 
 def test_a_correction_during_a_look_is_not_overwritten(evening, monkeypatch):

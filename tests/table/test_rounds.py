@@ -80,7 +80,7 @@ def test_a_drafted_square_may_hold_a_tile_twice_but_one_set_has_it_once(start):
 def test_careless_play_comes_to_an_end_with_finished_players_left_out(start, mode, count, sets):
     game = with_dice(start("domingo", NAMES[:count], mode=mode, sets=sets, rules=["roll-after"]))
     for turn in range(12):
-        if outcome.status(game.game.setup, game.game.state) != "playing":
+        if outcome.is_played_out(game.game.setup, game.game.state):
             break
         game.act("line" if mode == "draft" else "call")
         while (now := game.game.state.round).line:
@@ -91,7 +91,11 @@ def test_careless_play_comes_to_an_end_with_finished_players_left_out(start, mod
                 game.act(
                     "lay", seat=seat, at=list(map(list, places[seat * turn * 7 % len(places)]))
                 )
-    assert outcome.status(game.game.setup, game.game.state) == "finished"
+    for seat, own in enumerate(squares(game)):
+        for cell in [cell for cell, value in own.cells.items() if not value]:
+            assert game.status == "playing"
+            game.act("roll", seat=seat, at=cell)
+    assert game.status == "finished"
     assert len({len(each.tiles) for each in squares(game)}) > 1
 
 

@@ -31,9 +31,7 @@ def test_a_game_is_the_same_after_a_restart(start, data_folder):
     game.show(square(3, "1-2 0,1 0,2", "5-6 0,3 0,4", "4-4 0,5 1,5"))
     again = Table(data_folder).game(game.game.id)
     assert again == game.game
-    assert (
-        again.state.seats[0].offer.reason.values["reason"].template.startswith("The square would")
-    )
+    assert again.state.seats[0].offer.reason.values["reason"].template.startswith("The square")
 
 
 def test_a_repeated_request_counts_once(start, table):

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from companion import following, samples
-from companion.following.hypothesis import CAMERA, PHOTOS
+from companion.following.hypothesis import CAMERA
 from companion.following.verdict import Verdict
 from companion.reading.results import Pieces, Reading
 from companion.rules import Columns, CompanionError, problems
@@ -17,6 +17,7 @@ from tests.following.ideal import begin_with, verdict_on
 
 PICTURE = cv2.imencode(".jpg", np.full((300, 400, 3), 120, np.uint8))[1].tobytes()
 TRUTH = json.loads((samples.FOLDER / "truth.json").read_text())
+STARTED = "Read from the picture."
 _REQUESTS = count()
 
 
@@ -67,7 +68,7 @@ class IdealCamera:
 
 class FakeReader:
     def __init__(self):
-        self.reading, self.pace = None, PHOTOS
+        self.reading = None
         self.pieces = Pieces((), True)
         self.asked = []
         self.may_answer = threading.Event()
@@ -83,7 +84,7 @@ class FakeReader:
         reading = self.read(photo, record.position.game, record.rules, record.sets, known_set)
         if record.is_blank:
             return begin_with(reading, record)
-        verdict = verdict_on(record, reading.position, reading.doubts, self.pace)
+        verdict = verdict_on(record, reading.position, reading.doubts)
         return outlined(verdict, reading.position)
 
     def read(self, photo, game, rules, sets, known_set):
@@ -93,7 +94,8 @@ class FakeReader:
             raise self.reading
         return self.reading
 
-    def see(self, photo):
+    def see(self, photo, highest=6, known_set=None):
+        self.asked.append({"highest": highest})
         return self.pieces
 
     def warm_up(self):

@@ -1,16 +1,22 @@
 """The page in Chromium, 320 px wide, on plain http. Nothing here waits for a length of time."""
 
 import io
+import os
 from dataclasses import replace
 from random import Random
+from unittest.mock import Mock
 from urllib.parse import urlsplit
 
 from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
+from companion.following.record import Record
+from companion.following.verdict import Verdict
+from companion.following.wording import choices_of
+from companion.reading import refusals
 from companion.reading.results import Choice, Doubt, Piece, Pieces, Question
-from companion.rules import ALL_TILES, Laid, Square, score, standings, tile_name
+from companion.rules import ALL_TILES, Laid, Move, Square, TurnUp, score, standings, tile_name
 from companion.web.services import services
 from tests.table.positions import columns, full, square
 from tests.web.helpers import PICTURE, Phone
@@ -23,6 +29,25 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, summar
   .map(([html, box]) => [html.slice(0, 90), box.width, box.height])"""
 SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("dialog")]
   .some((each) => each.scrollWidth > each.clientWidth)"""
+# Two taps that are stamped 0.2 s apart, however slow the machine is.
+BOUNCE = """(control) => {
+  const tap = (target, ms) => {
+    const down = new PointerEvent("pointerdown", { pointerType: "touch", bubbles: true });
+    target.dispatchEvent(Object.defineProperty(down, "timeStamp", { value: ms }));
+    const click = new MouseEvent("click", { detail: 1, bubbles: true, cancelable: true });
+    return target.dispatchEvent(click) ? "counted" : "swallowed";
+  };
+  const first = performance.now();
+  tap(control, first);
+  window.bounce = () => tap(document.querySelector("#turn button"), first + 200);
+}"""
+
+
+def snap(page, name):
+    """With COMPANION_SNAPSHOTS naming a folder, keep a picture of the page to look at."""
+    if folder := os.environ.get("COMPANION_SNAPSHOTS"):
+        is_covered = page.locator("dialog, #toast p").count()
+        page.screenshot(path=f"{folder}/{name}.png", full_page=not is_covered)
 
 
 def audit(page):
@@ -393,3 +418,124 @@ def test_an_unpaired_device_is_turned_away_and_so_is_a_phone_after_a_reset(new_p
     for page in (phone, reading):
         expect(page.locator("main")).to_contain_text("This device is not paired")
     assert services(app).pairing.token != token
+
+
+def test_an_offer_a_pairing_a_refusal_and_the_next_board(new_phone, client, reader):
+    game, page = Phone(client), new_phone()
+    misread = full(t7="4-2 3,0 3,1", t8="6-3 4,0 4,1")
+    reader.will_read(misread, doubts=(Doubt("Which?", (3, 0), pair=((3, 0), (4, 0))),))
+    game.photograph()
+    page.goto(f"/games/{game.view['id']}")
+    expect(page.locator("#waits")).to_contain_text("not final")
+    expect(page.get_by_text("Final score")).to_have_count(0)
+    tap_exactly(page, "Check")
+    page.go_back()
+    expect(page.locator("dialog")).to_have_count(0)
+    tap_exactly(page, "Check")
+    snap(page, "pairing")
+    tap(page, "The two marked cells are one tile")
+    expect(page.get_by_text("Final score")).to_be_visible()
+
+    reader.reading = refusals.hand()
+    photograph(page, "Photo")
+    expect(page.locator("#toast")).to_contain_text(reader.reading.message)
+    snap(page, "refused")
+    reader.will_read(square(6, "2-2 0,1 0,2"))
+    photograph(page, "Take it again")
+    expect(control(page, "Row 1, column 2: 2, on the 2-2")).to_be_visible()
+    assert game.view["id"] not in page.url
+    assert game.get()["status"] == "finished"
+
+    reader.will_read(square(6, "2-2 0,1 0,2", "2-2 1,0 1,1"))
+    photograph(page, "Photo")
+    expect(page.locator("#checks .ring.doubt")).to_have_count(2)
+    expect(page.locator("#photo .outline.doubt")).to_have_count(2)
+    snap(page, "offer")
+
+
+def test_a_question_about_skipped_moves_can_be_answered_with_none(new_phone, client, reader):
+    game, page = Phone(client, game="patience"), new_phone()
+    reader.will_read(dealt := columns("patience", DEALT))
+    game.photograph()
+    page.goto(f"/games/{game.view['id']}")
+    moved = columns("patience", DEALT.replace("1-3 | 1 3-5", "1-3 3-5 | 4-0"))
+    account = Mock(moves=(Move(1, 0), TurnUp(1, "4-0")), end=moved)
+    question = Question("which-move", "Which was it?", choices_of(Record(dealt), [account]))
+    reader.judge = lambda *_: Verdict("asked", "Which was it?", questions=(question,))
+    photograph(page, "Photo")
+    expect(control(page, "None of these")).to_be_visible()
+    snap(page, "question")
+    tap(page, "None of these")
+    expect(page.locator("#checks")).to_be_empty()
+    assert game.get()["seats"][0]["position"] == dealt.to_json()
+
+
+def test_eight_long_names_a_reload_and_a_bouncing_finger(new_phone, client, reader):
+    names = [f"Wolfgang Maximilian No {k}" for k in range(8)]
+    game, page = Phone(client, mode="same-tile", players=names), new_phone()
+    page.goto(f"/games/{game.view['id']}")
+    tap(page, "All of us")
+    reader.will_read(square(3))
+    photograph(page, "Photo")
+    expect(page.get_by_text(f"Next: {names[1]}’s square")).to_be_visible()
+    audit(page)
+    snap(page, "eight")
+    assert page.locator(".tabs .name").evaluate_all(
+        "names => names.every((name) => name.scrollWidth <= name.clientWidth)"
+    )
+    page.reload()
+    expect(control(page, names[1])).to_have_attribute("aria-pressed", "true")
+    control(page, "Die 4").evaluate(BOUNCE)
+    expect(control(page, names[2])).to_have_attribute("aria-pressed", "true")
+    settled(page, 3)
+    assert page.evaluate("bounce()") == "swallowed"
+
+    tap(page, "Menu")
+    tap(page, "Add, rename or remove players")
+    tap(page, f"Remove {names[0]}")
+    tap_exactly(page, "Remove")
+    settled(page, 4)
+    expect(control(page, names[2])).to_have_attribute("aria-pressed", "true")
+    tap(page, "Undo")
+    expect(page.locator("dialog")).to_contain_text(f"{names[0]} left.")
+    tap(page, "Cancel")
+    tap(page, "Menu")
+    tap(page, "End the game")
+    page.locator("dialog").get_by_role("button", name="End the game").click()
+    expect(page.locator("#news")).to_contain_text("no winner")
+    page.goto("/new?mode=draft")
+    tap(page, f"+ {names[3]}")
+    expect(page.get_by_label("Player 1")).to_have_value(names[3])
+
+
+def test_a_hand_is_counted_corrected_and_added_to_a_total(new_phone, reader):
+    def lying(values, x, sure):
+        return Piece("tile", values, ((x, 0.3), (x + 0.2, 0.3), (x + 0.2, 0.45), (x, 0.45)), sure)
+
+    found = lying((9, 4), 0.1, True), lying((2, 7), 0.4, False)
+    reader.pieces = Pieces(found, False, left_out=(lying((1, 1), 0.7, False),))
+    page = new_phone()
+    page.get_by_role("link", name="Count pips").click()
+    page.get_by_label("Up to 9").check()
+    photograph(page, "Take a photo")
+    expect(page.locator("#hand .label")).to_have_text(["13", "9?", "–?"])
+    expect(page.locator("#tally b")).to_have_text("22")
+    assert reader.asked == [{"highest": 9}]
+    page.locator("#hand .outline").nth(1).click()
+    page.get_by_role("group", name="The other half").get_by_role("button", name="8").click()
+    audit(page)
+    tap_exactly(page, "Count it")
+    tap(page, "Add a player")
+    page.get_by_label("Name").fill("Ann")
+    tap_exactly(page, "Add")
+    expect(control(page, "Add 23 to Ann")).to_be_visible()
+    audit(page)
+    snap(page, "count")
+    tap(page, "Add 23 to Ann")
+    expect(page.locator("#totals b")).to_have_text("23")
+    page.reload()
+    photograph(page, "Take a photo")
+    tap(page, "Add 22 to Ann")
+    expect(page.locator("#totals b")).to_have_text("45")
+    tap(page, "Undo")
+    expect(page.locator("#totals b")).to_have_text("23")

@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.following.hypothesis import CAMERA
 from companion.reading.results import Choice, Doubt, Question
 from companion.rules import ALL_TILES, Columns, Drawn, Laid, Square, solitaire_named, tile_name
 from companion.web.guard import RateLimit
@@ -37,8 +36,8 @@ JUNK = [
     {},
 ]
 SQUARE_ACTIONS = "draw put-back roll lay lay cell add-tile remove-tile turn-tile join move-start"
-ROUND_ACTIONS = "call line pick pick add-player"
-COMMON_ACTIONS = "adopt dismiss confirm answer undo redo"
+ROUND_ACTIONS = "call line pick pick add-player remove-player"
+COMMON_ACTIONS = "adopt dismiss confirm answer undo redo take-back rename"
 
 
 @pytest.fixture
@@ -104,7 +103,7 @@ def any_position(chance, now):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("way", ["solo", "same-tile", "draft", "results", "patience", "jubilee"])
 def test_any_run_of_actions_and_photos(client, reader, way, seed):
-    chance, reader.pace = Random(f"{way} {seed}"), CAMERA  # whose searches are the shorter
+    chance = Random(f"{way} {seed}")
     game = way if way in ("patience", "jubilee") else "domingo"
     options = ["centre", "match", "roll-after", "shared-dice"]
     settings = {"mode": way, "rules": chance.sample(options, 2)} if game == "domingo" else {}

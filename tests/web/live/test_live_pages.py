@@ -1,23 +1,23 @@
 import json
 from pathlib import Path
-from unittest.mock import Mock
 
 import cv2
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from companion.following.column_events import waiting_for_turn_up
 from playwright.sync_api import expect
 
 from companion import reading
+from companion.following.verdict import Verdict
 from companion.live.calibration import View
 from companion.live.saved import CalibrationFile
-from companion.rules import domingo, say
+from companion.reading.results import Choice, Question
+from companion.rules import Move, TurnUp, say
 from companion.web.live.shared import sessions
 from tests.live.fake_camera import QueueingCapture, fake_socket
-from tests.live.helpers import DIE, DRAWN, LAID, noisy, scene, seen, use_follower
-from tests.table.positions import columns
-from tests.web.helpers import Phone
+from tests.live.helpers import DIE, LAID, noisy, scene
+from tests.table.positions import columns, square
+from tests.web.helpers import STARTED, IdealCamera, Phone
 
 FILM = Path(__file__).parent / "film"
 LISTENING = """
@@ -72,7 +72,7 @@ def test_a_filmed_game_is_followed_on_the_page_and_on_a_paired_phone(
         webcam.show(noisy(picture, 1, 3))
         if take["kind"] == "start":
             start(laptop, game)
-        news = {"start": "followed", "drawn": "Drew the", "move": "Laid the"}[take["kind"]]
+        news = {"start": STARTED, "drawn": "Drew the", "move": "Laid the"}[take["kind"]]
         expect(laptop.locator("#news")).to_contain_text(news)
         true, saved = take["position"], game.get()["seats"][0]["position"]
         assert saved["grid"] in [np.rot90(true["grid"], k).tolist() for k in range(4)]
@@ -89,12 +89,12 @@ def test_a_filmed_game_is_followed_on_the_page_and_on_a_paired_phone(
 def test_an_illegal_move_is_called_out_and_the_screen_stays_awake(
     laptop, webcam, game, monkeypatch
 ):
-    follower = use_follower(monkeypatch, seen("started", DIE))
+    follower = IdealCamera(monkeypatch, DIE)
     laptop.add_init_script(LISTENING)
     start(laptop, game)
-    expect(laptop.locator("#news")).to_have_text("It is started.")
+    expect(laptop.locator("#news")).to_have_text(STARTED)
     laptop.get_by_label("Spoken calls").check()
-    follower.script = [seen("illegal", DIE, message="Take the 2-5 back.")]
+    follower.table = Verdict("unclear", "Take the 2-5 back.")
     webcam.show(scene(1))
     expect(laptop.locator("#news .warning")).to_have_text("Take the 2-5 back.")
     assert laptop.evaluate("said.at(-1)") == "Take the 2, 5 back."
@@ -110,45 +110,41 @@ def test_an_illegal_move_is_called_out_and_the_screen_stays_awake(
 
 
 def test_following_goes_on_past_a_house_rule_and_into_the_next_game(
-    laptop, webcam, game, reader, monkeypatch
+    laptop, webcam, game, monkeypatch
 ):
-    follower = use_follower(monkeypatch, seen("started", DIE))
+    follower = IdealCamera(monkeypatch, DIE)
     start(laptop, game)
-    expect(laptop.locator("#news")).to_have_text("It is started.")
-    apart = domingo.put(DRAWN, ((0, 2), (0, 3)))
-    reader.will_read(apart)
-    monkeypatch.setattr(
-        follower,
-        "look",
-        lambda _: seen("unchanged" if follower.position == apart else "illegal", follower.position),
-    )
+    expect(laptop.locator("#news")).to_have_text(STARTED)
+    follower.table = square(3, "2-5 0,-2 0,-1", "2-5 1,0 2,0")
     webcam.show(scene(1))
-    laptop.get_by_role("button", name="Read the table afresh").click()
     laptop.get_by_role("button", name="Take the table as it is").click()
     expect(laptop.locator("#camera-status")).to_have_text("Following the game.")
-    assert game.get()["seats"][0]["position"]["grid"] == [[3, None, 2, 5]]
+    assert game.get()["seats"][0]["position"]["grid"] == [
+        [2, 5, 3],
+        [None, None, 2],
+        [None, None, 5],
+    ]
 
     game.view = game.get()
     game.act("end")
-    monkeypatch.setattr(follower, "look", lambda _: seen("started", DIE))
+    follower.table = DIE
     laptop.get_by_role("button", name="Play again").click()
-    expect(laptop.locator("#news")).to_have_text("It is started.")
+    expect(laptop.locator("#news")).to_have_text(STARTED)
     assert game.view["id"] not in laptop.url
 
 
-def test_a_double_blank_that_looks_like_a_back_is_asked_about(laptop, webcam, client, monkeypatch):
+def test_following_goes_on_from_an_answer(laptop, webcam, client, monkeypatch):
     deal = "{} | {} | 2 5-2 | 3 2-6 | 4 2-2 | 5 4-4 | 6 6-1"
     dealt = columns("patience", deal.format("1-3", "1 3-5"))
-    hidden, blank = (columns("patience", deal.format("1-3 3-5", free)) for free in ("1", "0-0"))
-    follower = use_follower(monkeypatch, seen("started", dealt))
+    blank = columns("patience", deal.format("1-3 3-5", "0-0"))
+    follower = IdealCamera(monkeypatch, dealt)
     start(laptop, Phone(client, game="patience"))
-    expect(laptop.locator("#news")).to_have_text("It is started.")
-    asking = waiting_for_turn_up(*(Mock(end=end, objection=None) for end in (hidden, blank)), True)
-    monkeypatch.setattr(
-        follower, "look", lambda _: seen("unchanged", blank) if follower.adopted else asking
-    )
+    expect(laptop.locator("#news")).to_have_text(STARTED)
+    choice = Choice("It is the 0-0", blank, (Move(1, 0), TurnUp(1, "0-0")))
+    follower.table = Verdict("asked", "?", questions=(Question("which-move", "Which?", (choice,)),))
     webcam.show(scene(1))
-    expect(laptop.locator("#checks")).to_contain_text("just turn it up")
+    expect(laptop.locator("#checks")).to_contain_text("Which?")
+    follower.table = blank
     laptop.get_by_role("button", name="It is the 0-0").click()
     expect(laptop.get_by_role("button", name="Column 2: 0-0")).to_be_visible()
     expect(laptop.locator("#camera-status")).to_have_text("Following the game.")
@@ -158,18 +154,18 @@ def test_a_double_blank_that_looks_like_a_back_is_asked_about(laptop, webcam, cl
 def test_the_game_goes_on_after_the_camera_or_the_laptop_was_away(
     app, laptop, webcam, game, monkeypatch
 ):
-    follower = use_follower(monkeypatch, seen("started", DIE))
+    follower = IdealCamera(monkeypatch, DIE)
     laptop.add_init_script(FAILING_WHEN_TOLD)
     start(laptop, game)
-    expect(laptop.locator("#news")).to_have_text("It is started.")
+    expect(laptop.locator("#news")).to_have_text(STARTED)
     laptop.evaluate("failure = 'NotFoundError'; video.srcObject.getTracks()[0].stop()")
     expect(laptop.locator("#camera-status")).to_contain_text("Plug it in")
     laptop.evaluate("failure = 'NotReadableError'")
     expect(laptop.locator("#camera-status")).to_contain_text("busy")
     del app.extensions["live"]  # as a restart would
-    follower.script = [seen("moved", LAID, LAID)]
+    follower.table = LAID
     laptop.evaluate("failure = null")
-    expect(laptop.locator("#news")).to_have_text("Laid the 2-5.")
+    expect(laptop.locator("#news")).to_contain_text("Laid the 2-5.")
     laptop.evaluate("failure = 'NotAllowedError'; video.srcObject.getTracks()[0].stop()")
     expect(laptop.locator("#camera-status")).to_contain_text("Allow it")
     expect(laptop.locator("#start")).to_have_text("Start")
@@ -178,7 +174,7 @@ def test_the_game_goes_on_after_the_camera_or_the_laptop_was_away(
 def test_a_phone_on_plain_http_watches_through_the_laptops_camera(
     app, new_phone, game, monkeypatch
 ):
-    use_follower(monkeypatch, seen("started", DIE))
+    IdealCamera(monkeypatch, DIE)
     phone = new_phone()
     start(phone, game)
     expect(phone.locator("#camera-status")).to_contain_text("--https")
@@ -187,7 +183,7 @@ def test_a_phone_on_plain_http_watches_through_the_laptops_camera(
     fake_socket(monkeypatch).put(capture)
     with sessions(app).with_laptop_camera(0):
         start(phone, game)
-        expect(phone.locator("#news")).to_have_text("It is started.")
+        expect(phone.locator("#news")).to_have_text(STARTED)
         phone.reload()
         expect(phone.locator("#drawing .label")).to_have_text("3")
         expect(phone.get_by_alt_text("The live picture")).to_be_visible()

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.live.helpers import DIE, scene, seen, use_follower
-from tests.web.helpers import Phone
+from tests.live.helpers import DIE, scene
+from tests.web.helpers import STARTED, IdealCamera, Phone
 
 # No camera is listed until one is open, the front one comes first, and ids change with each page.
 TWO_CAMERAS = """
@@ -36,7 +36,7 @@ def start_a_game(page, client):
     game = Phone(client)
     page.goto(f"/games/{game.view['id']}/live")
     page.get_by_role("button", name="Start").click()
-    expect(page.locator("#news")).to_have_text("It is started.")
+    expect(page.locator("#news")).to_have_text(STARTED)
     return game
 
 
@@ -46,7 +46,7 @@ def test_the_camera_that_was_chosen_opens_next_time(new_phone, webcam, client, m
         expect(shown).to_be_visible()
         assert shown.evaluate("video => video.srcObject.getVideoTracks()[0].label") == label
 
-    monkeypatch.setattr(use_follower(monkeypatch), "look", lambda _: seen("started", DIE))
+    IdealCamera(monkeypatch, DIE)
     webcam.show(scene(0))
     page = new_phone(laptop=True, permissions=["camera"])
     page.add_init_script(TWO_CAMERAS)
@@ -61,17 +61,17 @@ def test_the_camera_that_was_chosen_opens_next_time(new_phone, webcam, client, m
 
 
 def test_an_iphone_speaks_and_stays_awake_in_later_games(new_phone, webcam, client, monkeypatch):
-    monkeypatch.setattr(use_follower(monkeypatch), "look", lambda _: seen("started", DIE))
+    IdealCamera(monkeypatch, DIE)
     webcam.show(scene(0))
     page = new_phone(laptop=True, permissions=["camera"])
     page.add_init_script(ONLY_AFTER_A_TAP)
     page.evaluate("localStorage.speak = true")
     game = start_a_game(page, client)
-    assert "It is started." in page.evaluate("heard.splice(0)")
+    assert STARTED in page.evaluate("heard.splice(0)")
     game.view = game.get()
     game.act("end")
     page.get_by_role("button", name="Play again").click()
-    expect(page.locator("#news")).to_have_text("It is started.")
+    expect(page.locator("#news")).to_have_text(STARTED)
     assert game.view["id"] not in page.url
-    assert "It is started." in page.evaluate("heard")
+    assert STARTED in page.evaluate("heard")
     assert page.evaluate("lock.released") is False

@@ -1,6 +1,7 @@
 // The camera panel of a game's page. The laptop does the following; the game's own script shows it.
 import { Refusal, busy, request, requestId } from "/static/js/api.js";
 import { $, button, memory, show, t } from "/static/js/dom.js";
+import { playAgain } from "/static/js/evening.js";
 import { currentMarks } from "/static/js/game.js";
 import { layout } from "/static/js/layouts/index.js";
 import { drawOverlay } from "/static/js/overlay.js";
@@ -13,7 +14,11 @@ const WATCHING_MS = 250;
 const FRAME_MS = 20000;
 const STALE = ["hand", "unclear", "waiting"];
 
-/** The seat that is followed. It stays the same when another player's square is looked at. */
+/** The key of the player who is followed. It stays when another's square is only looked at. */
+let player = null;
+/** Whose phone this was when last seen, as choosing another player turns the camera to them. */
+let owner = null;
+/** The seat that the ticket is for. */
 let seat = null;
 let ticket = null;
 let scene = null;
@@ -23,10 +28,16 @@ let spoken = {};
 
 const liveUrl = () => "/api/games/" + followed + "/seats/" + seat + "/live";
 
+const playersSeat = () => table.view.seats.findIndex(({ key }) => key === player);
+
 async function take({ blob, ms }, isOn) {
-  if (followed !== table.id) stopped();
-  followed = table.id;
-  seat ??= table.index;
+  if (table.view.round && table.owner === null && player === null) {
+    tell(t("Say who is playing on this phone, and the camera will follow their square."));
+    return WATCHING_MS;
+  }
+  if (playersSeat() < 0) player = table.view.seats[typeof table.owner === "number" ? table.owner : table.index].key;
+  if (followed !== table.id || seat !== playersSeat()) letGo();
+  [followed, seat] = [table.id, playersSeat()];
   try {
     if (!ticket) {
       const asked = await request("POST", liveUrl(), { laptop: viewfinder.isLaptop, camera: viewfinder.name });
@@ -36,11 +47,12 @@ async function take({ blob, ms }, isOn) {
     const url = liveUrl() + "/" + ticket;
     const answer = await (viewfinder.isLaptop ? request("GET", url) : request("POST", url + "?ms=" + ms, blob, { timeout: FRAME_MS }));
     if (answer.version > table.view.version) await refresh();
-    if (!isOn() || followed !== table.id) return 0;
+    if (!isOn() || followed !== table.id || seat !== playersSeat()) return 0;
     scene = answer;
   } catch (error) {
     // A laptop that was restarted has forgotten this camera, but not the game.
     if (error.code === "not-following" && !viewfinder.isLaptop) {
+      await refresh();
       ticket = null;
       return 0;
     }
@@ -54,12 +66,17 @@ async function take({ blob, ms }, isOn) {
 }
 
 function stopped() {
+  letGo();
+  player = null;
+}
+
+function letGo() {
   if (ticket) fetch(liveUrl() + "/" + ticket, { method: "DELETE" }).catch(() => {});
   seat = ticket = scene = null;
 }
 
 function draw() {
-  if (!scene?.size || followed !== table.id) return show($("drawing"));
+  if (!scene?.size || followed !== table.id || seat !== playersSeat()) return show($("drawing"));
   const isShown = seat === table.index;
   drawWatched(scene.view.region);
   $("drawing").classList.toggle("stale", STALE.includes(scene.event?.kind));
@@ -69,8 +86,12 @@ function draw() {
 function report() {
   const { event, over, trouble } = scene;
   const { name } = table.view.seats[seat];
+  const shown = table.seat;
+  const turn = () => (player = table.seat.key);
   if (trouble) tell(trouble, "warning");
-  else if (over) tell([t("The game is over."), table.view.mode === "solo" && button(t("Play again"), playAgain)], "good");
+  else if (seat !== table.index) tell([t("Following {name}’s square.", { name }), button(t("Follow {name} instead", { name: shown.name }), turn)]);
+  else if (over && table.view.status === "playing") tell(t("This square is finished."), "good");
+  else if (over) tell([t("The game is over."), button(t("Play again"), playAgain)], "good");
   else if (!event) tell(t("Waiting for the table to be still…"));
   else if (event.kind === "illegal") tell([t("The game waits until the table is put right."), afresh()], "warning");
   else if (event.kind === "unclear") tell([event.message, afresh()], "warning");
@@ -81,11 +102,6 @@ function report() {
 function afresh() {
   const url = () => liveUrl() + "/" + ticket + "/photo?request=" + requestId();
   return button(t("Read the table afresh"), () => busy(async () => receiveAny(await request("POST", url()))));
-}
-
-function playAgain() {
-  const { game, rules } = table.view;
-  busy(async () => receiveAny(await request("POST", "/api/games", { game, rules: Object.keys(rules), request: requestId() })));
 }
 
 /** Unlike the Hint button, this neither scrolls nor complains: the player's hands are on the table. */
@@ -133,7 +149,7 @@ async function begin() {
   await setUp({ take, stopped });
   const running = await request("GET", table.url + "/seats/" + table.index + "/live");
   if (running.ticket && !viewfinder.running) {
-    [followed, seat, ticket] = [table.id, table.index, running.ticket];
+    [followed, seat, player, ticket] = [table.id, table.index, table.seat.key, running.ticket];
     watchLaptop();
   }
 }
@@ -146,7 +162,10 @@ let begun = false;
 function followGame() {
   if (!begun) begin();
   begun = true;
-  if (viewfinder.running && seat !== null && !table.view.seats[seat]) stop();
+  if (viewfinder.running && player && playersSeat() < 0) stop();
+  const chosen = typeof table.owner === "number" ? table.view.seats[table.owner].key : null;
+  if (chosen !== null && chosen !== owner) player = chosen;
+  owner = chosen;
   draw();
   callOut();
   hintUnasked();

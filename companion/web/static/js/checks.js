@@ -42,9 +42,8 @@ export function checks(tap) {
   ];
 }
 
-function question({ code, message, choices }) {
+function question({ message, choices }) {
   const answer = (choice) => act({ type: "answer", question: 0, choice });
   const options = choices.map(({ label }, k) => button(label, () => answer(k)));
-  const otherwise = code === "double-blank" && h("p", { class: "quiet" }, t("It looks like a back. If it is one, just turn it up."));
-  return notice("question", [message, otherwise], null, buttons(options.length ? options : button(t("Done"), () => answer())));
+  return notice("question", message, null, buttons(options.length ? options : button(t("Done"), () => answer())));
 }

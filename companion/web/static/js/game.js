@@ -3,13 +3,14 @@ import { Refusal, keepAsking, requestId } from "./api.js";
 import { onFelt } from "./board.js";
 import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
 import { brokenRules, checks } from "./checks.js";
-import { $, button, grow, h, icon, show, t } from "./dom.js";
+import { $, button, buttons, grow, h, icon, show, t } from "./dom.js";
+import { playAgain, totals } from "./evening.js";
 import { askHint, hintCard } from "./hint.js";
 import { layout } from "./layouts/index.js";
 import { afterwards, openMenu } from "./menu.js";
 import { drawOverlay } from "./overlay.js";
-import { passOn, roundCard, standings, tabs } from "./players.js";
-import { toast } from "./sheet.js";
+import { passOn, roundCard, standings, tabs, waits } from "./players.js";
+import { askFirst, toast } from "./sheet.js";
 import { act, onAction, onChange, receiveAny, refresh, table } from "./table.js";
 
 const POLL_MS = 800;
@@ -24,8 +25,10 @@ function verdict() {
   if (view.status === "won") return t("You won!");
   if (view.status === "lost") return t("This game is lost.");
   if (view.status === "playing") return null;
-  if (!view.standings) return t("Final score");
-  const names = view.standings.filter(({ place }) => place === 1).map(({ seat }) => view.seats[seat].name);
+  if (!view.standings && table.seat.counts) return t("Final score");
+  if (view.seats.length === 1) return t("The game is over.");
+  if (!view.winners.length) return t("The game ended with no winner.");
+  const names = view.winners.map((seat) => view.seats[seat].name);
   return names.length > 1 ? t("{names} share first place!", { names: names.join(", ") }) : t("{name} wins!", { name: names[0] });
 }
 
@@ -66,6 +69,10 @@ function showGame() {
   show($("tally"), view.mode === "solo" && tally(...layout.tally(seat)));
   show($("news"), news());
   show($("thumbnail"), seat.photo && thumbnail(seat.photo));
+  const again = view.next ? t("Go to the next round") : isOver && t("Play again");
+  show($("again"), again && buttons(button(again, playAgain, { class: view.round && "primary" })));
+  show($("waits"), waits());
+  show($("totals"), totals());
   show($("checks"), checks(layout.tap));
   // While there is a tile to lay, the square comes first.
   const isOccupied = layout.hasWork(seat) && !(view.round?.line.length && view.round.picker === table.index && !seat.position.drawn);
@@ -81,6 +88,9 @@ function showGame() {
   $("undo").disabled = view.undo === null;
   $("undo").title = view.undo ?? "";
   $("redo").disabled = !view.redo;
+  $("redo").hidden = Boolean(view.round);
+  $("take-back").hidden = !view.round;
+  $("take-back").disabled = !seat.moves;
   $("hint").disabled = isOver;
   document.querySelector("main").dataset.version = String(view.version);
 }
@@ -88,11 +98,27 @@ function showGame() {
 async function showPhoto(file) {
   try {
     receiveAny(await sendPhoto(table.url + "/seats/" + table.index + "/photo?request=" + requestId(), file));
+    passOn({ type: "photo" });
     scrollTo(0, 0);
   } catch (error) {
     if (!(error instanceof Refusal) || error.status !== REFUSED_PHOTO) throw error;
     toast(error.message, button(t("Take it again"), () => takePhoto(showPhoto)));
   }
+}
+
+/** With several players the last step may be anybody's, so it is named first. */
+function undo() {
+  const { seats, version, undo: event } = table.view;
+  const proceed = () => act({ type: "undo", version });
+  if (seats.length === 1) return proceed();
+  return askFirst(t("Undo this for the whole table?"), t("Undo"), proceed, h("p", null, event));
+}
+
+/** Unless the square in view is this phone's own player's, it says whose it is first. */
+function takeBack() {
+  const { index, seat: { name } } = table;
+  const proceed = () => act({ type: "take-back", seat: index });
+  return table.owner === index ? proceed() : askFirst(t("Take back {name}’s last tile?", { name }), t("Take back"), proceed);
 }
 
 onChange(showGame);
@@ -103,7 +129,8 @@ onAction((action) => {
 
 $("take").onclick = () => takePhoto(showPhoto);
 $("choose").onclick = () => choosePhoto(showPhoto);
-$("undo").onclick = () => act({ type: "undo" });
+$("undo").onclick = undo;
+$("take-back").onclick = takeBack;
 $("redo").onclick = () => act({ type: "redo" });
 $("hint").onclick = askHint;
 $("menu").onclick = () => table.view && openMenu();

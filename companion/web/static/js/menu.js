@@ -1,6 +1,7 @@
 // The game's menu, and what is offered once it is over.
 import { busy, request } from "./api.js";
 import { button, buttons, h, icon, t } from "./dom.js";
+import { editPlayers } from "./evening.js";
 import { layout } from "./layouts/index.js";
 import { askFirst, closeSheet, openSheet, toast } from "./sheet.js";
 import { act, setOwner, table } from "./table.js";
@@ -32,17 +33,24 @@ export function openMenu() {
       { class: "list" },
       link("book", t("How to play"), "/rules/" + view.game),
       view.round && item("phone", t("Change who plays on this phone"), changeOwner),
+      view.mode !== "solo" && item("plus", t("Add, rename or remove players"), editPlayers),
+      view.round && view.redo && item("redo", t("Redo"), () => act({ type: "redo" })),
+      view.mode !== "solo" && link("die", t("Count pips"), "/count?game=" + view.id),
       view.status === "playing" && link("video", t("Follow with a camera"), page() + "/live"),
       link("camera", t("Set up a camera"), "/calibrate"),
       link("play", t("Replay"), page() + "/replay"),
       canReview() && link("bulb", t("Turn by turn"), reviewLink()),
       seat.photo?.current && item("picture", t("Save this misread photo"), offerToSave),
       link("save", t("Export this game"), table.url + "/export"),
-      view.status === "playing" && item("flag", t("End the game"), () => act({ type: "end" })),
+      view.status === "playing" && item("flag", t("End the game"), view.seats.length > 1 ? askToEnd : end),
       item("bin", t("Delete this game"), () => askFirst(t("Delete this game for good?"), t("Delete"), remove)),
     ),
   );
 }
+
+const end = () => act({ type: "end" });
+const askToEnd = () =>
+  askFirst(t("End the game for everyone?"), t("End the game"), end, h("p", null, t("A square that is unfinished or in doubt then wins nothing, and sets no record.")));
 
 function offerToSave() {
   const save = () =>

@@ -1,6 +1,7 @@
 // The form that starts a game.
 import { busy, request, requestId } from "./api.js";
-import { $, all, memory } from "./dom.js";
+import { $, all, memory, show } from "./dom.js";
+import { earlierNames, nameButtons } from "./names.js";
 
 const form = $("new-game");
 const fields = all("[name=player]", form);
@@ -17,6 +18,20 @@ function showPlayers(count) {
   for (const [k, field] of fields.entries()) field.hidden = k >= count;
   $("add-player").hidden = count >= fields.length;
   $("remove-player").hidden = count <= 2;
+}
+
+let earlier = [];
+
+function offerNames() {
+  const choose = (name) => {
+    if (inUse().every(({ value }) => value.trim())) showPlayers(inUse().length + 1);
+    const field = inUse().find(({ value }) => !value.trim()) ?? inUse().at(-1);
+    field.value = name;
+    offerNames();
+  };
+  const taken = [...inUse().map(({ value }) => value), ...fields.map(({ placeholder }) => placeholder)];
+  const isFull = fields.every(({ hidden, value }) => !hidden && value.trim());
+  show($("earlier"), !isFull && nameButtons(earlier, taken, choose));
 }
 
 function followChoices() {
@@ -37,7 +52,12 @@ $("add-player").onclick = () => {
   showPlayers(inUse().length + 1);
   inUse().at(-1).focus();
 };
-$("remove-player").onclick = () => showPlayers(inUse().length - 1);
+$("remove-player").onclick = () => {
+  inUse().at(-1).value = "";
+  showPlayers(inUse().length - 1);
+  offerNames();
+};
+form.oninput = offerNames;
 form.onchange = followChoices;
 form.onsubmit = (event) => {
   event.preventDefault();
@@ -56,3 +76,5 @@ for (const way of all("[name=mode]", form)) if (way.value === asked) way.checked
 addEventListener("pageshow", followChoices);
 followChoices();
 $("start").disabled = $("start-live").disabled = false;
+earlier = await earlierNames();
+offerNames();

@@ -5,19 +5,20 @@ import { askFirst } from "./sheet.js";
 
 const PATIENCE_MS = 30000;
 
-const help = setTimeout(() => ($("phone-help").open = true), PATIENCE_MS);
-
-const reset = () =>
+/** @param {"POST" | "DELETE"} method */
+const change = (method) =>
   busy(async () => {
-    await request("DELETE", "/api/pairing");
+    await request(method, "/api/pairing");
     location.reload();
   });
 
+$("let-in")?.addEventListener("click", () => change("POST"));
 $("reset-pairing")?.addEventListener("click", () =>
-  askFirst(t("Every phone will have to scan the new code."), t("Unpair all phones"), reset),
+  askFirst(t("Every phone will have to scan the new code."), t("Unpair all phones"), () => change("DELETE")),
 );
 
 if ($("pairing-status")) {
+  const help = setTimeout(() => ($("phone-help").open = true), PATIENCE_MS);
   keepAsking(2000, async () => {
     const { phone_seen } = await request("GET", "/api/pairing");
     const text = phone_seen ? "✓ " + t("A phone is connected.") : t("No phone has connected yet.");

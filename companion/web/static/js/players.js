@@ -2,24 +2,49 @@
 import { Refusal, busy } from "./api.js";
 import { sendPhoto, takePhoto } from "./camera.js";
 import { button, buttons, card, grow, h, icon, row, t } from "./dom.js";
-import { layout } from "./layouts/index.js";
+import { addPlayer, canJoin } from "./evening.js";
 import { tileGrid } from "./pickers.js";
 import { tileName, tilePicture } from "./pieces.js";
 import { openSheet } from "./sheet.js";
-import { act, look, send, setOwner, table } from "./table.js";
+import { act, look, render, send, setOwner, table } from "./table.js";
+
+const TURN_ENDERS = ["lay", "roll", "cell", "photo", "confirm", "adopt", "answer"];
 
 const nameOf = (index) => table.view.seats[index].name;
 /** Turning to a player's tab is enough, so that a friend without a phone can borrow one. */
 const playsFor = (index) => table.owner === "all" || table.owner === index || table.index === index;
 
-/** On a phone that is passed round, turn to whoever has something to do. */
+/** On a phone that is passed round, turn to whoever has something to do, and say so. */
 export function passOn({ type, correcting = false }) {
-  if (!["lay", "roll", "cell"].includes(type) || correcting) return;
-  const { view } = table;
-  if (table.owner !== "all" || !view.round) return;
-  if (layout.hasWork(table.seat) || table.seat.offer || table.seat.doubts.length) return;
-  const next = view.seats.findIndex(layout.hasWork);
-  look(next >= 0 ? next : (view.round.picker ?? 0));
+  const { view, seat, index } = table;
+  const isPassed = view.round ? table.owner === "all" : view.mode === "results";
+  if (!isPassed || correcting || !TURN_ENDERS.includes(type) || seat.waits || seat.doubts.length || seat.questions.length) return;
+  const inTurn = view.seats.map((_, k) => (index + k) % view.seats.length);
+  const next = inTurn.find((k) => view.seats[k].waits) ?? (view.round?.open ? (view.round.picker ?? 0) : index);
+  if (next === index) return;
+  look(next);
+  table.passing.turnedTo = true;
+  render();
+}
+
+/** Whom and what the game waits for. */
+export function waits() {
+  const { view, passing, seat } = table;
+  const reasons = {
+    offer: (names) => t("Waiting for {names}: the table differs from the game.", { names }),
+    doubt: (names) => t("Waiting for {names} to check what was read.", { names }),
+    rule: (names) => t("Waiting for {names} to put a broken rule right. Or end the game from the menu.", { names }),
+    part: (names) => t("Waiting for a photo of the whole square of {names}.", { names }),
+    photo: (names) => t("Still to photograph: {names}", { names }),
+    die: (names) => t("Still to roll: {names}", { names }),
+    lay: (names) => t("Still to lay: {names}", { names }),
+  };
+  if (view.mode === "solo") return seat.done && seat.waits && h("p", { class: "quiet" }, t("The score is not final until this is settled."));
+  const lines = Object.entries(reasons).map(([code, sentence]) => {
+    const names = view.seats.filter(({ waits }) => waits === code).map(({ name }) => name);
+    return names.length > 0 && h("p", { class: "quiet" }, sentence(names.join(", ")));
+  });
+  return [passing.turnedTo && h("h2", null, t("Next: {name}’s square", { name: seat.name })), lines];
 }
 
 export function tabs() {
@@ -38,27 +63,17 @@ export function tabs() {
       "aria-pressed": String(k === table.index),
       "data-key": k,
     });
-  const canJoin = view.mode === "results" && view.seats.length < 8;
   return h(
     "div",
     { class: "tabs", role: "group", "aria-label": t("Players") },
     view.seats.map(tab),
-    canJoin && button(icon("plus"), askName, { "aria-label": t("Add a player") }),
+    view.mode === "results" && canJoin() && button(icon("plus"), addPlayer, { "aria-label": t("Add a player") }),
   );
-}
-
-function askName() {
-  const name = h("input", { type: "text", maxlength: 24, required: true, autofocus: true, "aria-label": t("Name") });
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (await act({ type: "add-player", name: name.value })) look(table.view.seats.length - 1);
-  };
-  openSheet(t("Add a player"), h("form", { class: "stack", onsubmit }, name, h("button", { class: "primary" }, t("Add"))));
 }
 
 export function roundCard() {
   const { round, status, mode } = table.view;
-  if (!round || status !== "playing") return null;
+  if (!round || status !== "playing" || table.view.seats.every(({ done }) => done)) return null;
   return mode === "draft" ? draftCard(round) : callCard(round);
 }
 
@@ -70,24 +85,22 @@ const sources = (tap, fromPhoto, byChance) =>
     button(t("At random"), byChance),
   );
 
-function callCard({ called, open }) {
+function callCard({ called, open, can_correct }) {
   const last = called.at(-1);
-  const behind = table.view.seats.filter((seat) => seat.position.drawn && !seat.done).map(({ name }) => name);
-  const tap = () =>
-    openSheet(t("Which tile is called?"), tileGrid((tile) => act({ type: "call", tile }), { stock: table.view.round.stock }));
+  const tap = (instead) =>
+    openSheet(t("Which tile is called?"), tileGrid((tile) => act({ type: "call", tile, instead }), { stock: table.view.round.stock }));
   const fromPhoto = (tiles) => {
     if (tiles.length > 1) throw new Refusal({ message: t("The photo shows {count} tiles. Photograph the called one alone.", { count: tiles.length }) });
     return send({ type: "call", tile: tiles[0] });
   };
   const calls = open && playsFor(0) && !(table.seat.position.drawn && !table.seat.done);
-  const note = behind.length
-    ? t("Still to lay: {names}", { names: behind.join(", ") })
-    : open && t("{name} calls the next tile.", { name: nameOf(0) });
+  const note = open && t("{name} calls the next tile.", { name: nameOf(0) });
   const title = last && t("Tile {number} of 12", { number: called.length }) + ": " + tileName(last);
   return card(
     null,
     row(last && !table.seat.position.drawn && tilePicture(last, 30), grow(title && h("h2", null, title), h("p", { class: "quiet" }, note))),
-    calls && sources(tap, fromPhoto, () => act({ type: "call" })),
+    calls && sources(() => tap(false), fromPhoto, () => act({ type: "call" })),
+    can_correct && playsFor(0) && button(t("Correct the call"), () => tap(true)),
   );
 }
 
@@ -136,15 +149,16 @@ export function standings() {
   const { view } = table;
   if (!view.standings || !view.seats.some(({ score }) => score || view.status !== "playing")) return null;
   const line = ({ seat, place, shared, decided_by }) => {
-    const note = decided_by ? t("Tie-break: {hand} × {count}", decided_by) : shared && t("Equal on every hand");
+    const isOut = view.status !== "playing" && !view.seats[seat].counts;
+    const note = isOut ? t("Does not count") : decided_by ? t("Tie-break: {hand} × {count}", decided_by) : shared && t("Equal on every hand");
     return h(
       "tr",
       null,
-      h("td", { class: "place" }, place),
+      h("td", { class: "place" }, isOut ? "–" : place),
       h("td", null, h("b", null, nameOf(seat)), note && h("div", { class: "quiet" }, note)),
       h("td", { class: "number" }, view.seats[seat].score),
     );
   };
   const head = h("tr", null, h("th", null, t("Place")), h("th", null, t("Name")), h("th", { class: "number" }, t("Points")));
-  return card(t("Standings"), h("table", null, h("thead", null, head), h("tbody", null, view.standings.map(line))));
+  return card(view.winners.length ? t("Standings") : t("Standings so far"), h("table", null, h("thead", null, head), h("tbody", null, view.standings.map(line))));
 }

@@ -8,8 +8,25 @@ export function closeSheet() {
   }
 }
 
+// A sheet gets an entry in the browser's history, so that Back closes it and stays on the page.
+let address = location.href;
+
+/** @param {string} url The page's address from now on, also after a sheet has been closed by Back. */
+export function setAddress(url) {
+  address = url;
+  history.replaceState(history.state, "", url);
+}
+
+addEventListener("popstate", () => {
+  if (history.state?.sheet) return;
+  setAddress(address);
+  if (document.querySelector("dialog")) closeSheet();
+  else history.back(); // the entry was left by a sheet that had been closed already
+});
+
 export function openSheet(title, ...children) {
   closeSheet();
+  if (!history.state?.sheet) history.pushState({ sheet: true }, "");
   $("toast").replaceChildren();
   const close = button(icon("close"), closeSheet, { class: "round", "aria-label": t("Close") });
   const dialog = h(
@@ -25,12 +42,12 @@ export function openSheet(title, ...children) {
   dialog.showModal();
 }
 
-export function askFirst(question, label, proceed) {
+export function askFirst(question, label, proceed, ...details) {
   const yes = () => {
     closeSheet();
     proceed();
   };
-  openSheet(question, buttons(button(t("Cancel"), closeSheet), button(label, yes, { class: "danger" })));
+  openSheet(question, details, buttons(button(t("Cancel"), closeSheet), button(label, yes, { class: "danger" })));
 }
 
 export const clearToast = () => $("toast").replaceChildren();

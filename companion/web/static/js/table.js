@@ -1,7 +1,7 @@
 // The game as this phone knows it, and the ways to change it.
 import { Refusal, busy, request, requestId, wayOn } from "./api.js";
 import { button, memory, t } from "./dom.js";
-import { closeSheet, toast } from "./sheet.js";
+import { closeSheet, setAddress, toast } from "./sheet.js";
 
 const { dataset } = document.querySelector("main");
 
@@ -13,7 +13,7 @@ export const table = {
    * Whose phone this is: a seat, "all" if it is passed round, or null until that is said.
    * @type {number | "all" | null}
    */
-  owner: memory.get("owner-" + dataset.game),
+  owner: null,
   /** The seat in view. */
   index: 0,
   /** @type {Passing} */
@@ -40,15 +40,30 @@ export function render() {
   for (const listener of listeners.change) listener();
 }
 
+/** It stands for a phone that is passed round, and is no player's key. */
+const ALL = true;
+const keyOf = (seat) => (seat === "all" ? ALL : (table.view.seats[seat]?.key ?? null));
+
+/** Players are remembered by their keys, as seats move up when somebody leaves. */
+const remember = () => memory.set("players-" + table.id, { owner: keyOf(table.owner), shown: keyOf(table.index) });
+
+/** @param {View} view */
+function findPlayers(view) {
+  const { owner = null, shown = null } = table.view ? { owner: keyOf(table.owner), shown: keyOf(table.index) } : (memory.get("players-" + table.id) ?? {});
+  const seatOf = (key) => view.seats.findIndex((seat) => seat.key === key);
+  table.owner = owner === ALL ? "all" : seatOf(owner) < 0 ? null : seatOf(owner);
+  table.index = Math.max(seatOf(shown) < 0 ? seatOf(owner) : seatOf(shown), 0);
+}
+
 export function look(index) {
   table.index = index;
   table.passing = {};
+  remember();
   render();
 }
 
 export function setOwner(owner) {
   table.owner = owner;
-  memory.set("owner-" + table.id, owner);
   look(typeof owner === "number" ? owner : table.index);
 }
 
@@ -62,10 +77,12 @@ const situation = (view) => JSON.stringify([view.seats[table.index]?.position, v
 function moveTo(view) {
   const address = location.pathname.replace(table.id, view.id);
   if (view.game !== table.view.game) return location.assign(address);
-  history.replaceState(null, "", address);
+  setAddress(address);
+  findPlayers(view);
   Object.assign(table, { id: view.id, view, passing: {} });
+  if (table.owner !== null) table.index = table.owner === "all" ? 0 : table.owner;
   dataset.game = view.id;
-  memory.set("owner-" + view.id, table.owner);
+  remember();
   closeSheet();
   return receive(view);
 }
@@ -77,12 +94,11 @@ export const receiveAny = (view) => (view.id === table.id ? receive(view) : move
 export function receive(view) {
   const old = table.view;
   if (view?.id !== table.id || view.version < old?.version) return;
-  if (!old && typeof table.owner === "number") table.index = table.owner;
-  if (!view.seats[table.index]) table.index = 0;
+  findPlayers(view);
   if (old && situation(old) !== situation(view)) table.passing = {};
   // A sheet about a place must not outlive the position that it was opened on.
   const [before, after] = [old, view].map((each) => JSON.stringify(each?.seats[table.index]?.position));
-  if (old && before !== after) closeSheet();
+  if (old && (before !== after || old.seats.length !== view.seats.length)) closeSheet();
   table.view = view;
   render();
 }
@@ -94,6 +110,8 @@ export async function refresh() {
   // With no other answer in between, an earlier version means that a backup was put back.
   if (view && shown && shown === table.view && view.version < shown.version) shown.version = 0;
   receive(view);
+  // Another phone has begun the next round. A game that is opened later stays, to be looked at.
+  if (view?.next && shown && !shown.next && view.id === table.id) receiveAny(await request("GET", "/api/games/" + view.next));
 }
 
 /**
