@@ -1,7 +1,6 @@
 // The camera panel of a game's page. The laptop does the following; the game's own script shows it.
 import { Refusal, busy, request, requestId } from "/static/js/api.js";
 import { $, button, memory, show, t } from "/static/js/dom.js";
-import { playAgain } from "/static/js/evening.js";
 import { currentMarks } from "/static/js/game.js";
 import { layout } from "/static/js/layouts/index.js";
 import { drawOverlay } from "/static/js/overlay.js";
@@ -91,7 +90,7 @@ function report() {
   if (trouble) tell(trouble, "warning");
   else if (seat !== table.index) tell([t("Following {name}’s square.", { name }), button(t("Follow {name} instead", { name: shown.name }), turn)]);
   else if (over && table.view.status === "playing") tell(t("This square is finished."), "good");
-  else if (over) tell([t("The game is over."), button(t("Play again"), playAgain)], "good");
+  else if (over) tell(t("The game is over."), "good");
   else if (!event) tell(t("Waiting for the table to be still…"));
   else if (event.kind === "illegal") tell([t("The game waits until the table is put right."), afresh()], "warning");
   else if (event.kind === "unclear") tell([event.message, afresh()], "warning");

@@ -1,6 +1,6 @@
 // A photo, or a part of one, in an SVG.
 import { svg, t } from "./dom.js";
-import { same } from "./pieces.js";
+import { among } from "./pieces.js";
 
 export const inPixels = (points, size) => points.map(([x, y]) => [Math.round(x * size[0]), Math.round(y * size[1])]);
 export const image = (photo) => photo.url && svg("image", { href: photo.url, width: photo.size[0], height: photo.size[1], preserveAspectRatio: "none" });
@@ -13,12 +13,11 @@ export function around(points, margin, size) {
   return [x, y, Math.min(high[0] + extra, size[0]) - x, Math.min(high[1] + extra, size[1]) - y];
 }
 
-/** The part of the photo around one place, if it shows that place. */
-export function crop(photo, place) {
-  const found = photo?.outlines.find(({ at }) => same(at, place));
-  if (!found) return null;
-  const points = inPixels(found.points, photo.size);
-  const frame = { viewBox: around(points, 0.3, photo.size).join(" "), preserveAspectRatio: "xMidYMid slice" };
-  const outline = svg("polygon", { class: "outline", points: points.join(" ") });
+/** The part of the photo around some places, if it shows them. */
+export function crop(photo, ...places) {
+  const found = photo?.outlines.filter(({ at }) => among(places, at)).map(({ points }) => inPixels(points, photo.size));
+  if (!found?.length) return null;
+  const frame = { viewBox: around(found.flat(), 0.3, photo.size).join(" "), preserveAspectRatio: "xMidYMid slice" };
+  const outline = found.map((points) => svg("polygon", { class: "outline", points: points.join(" ") }));
   return svg("svg", { class: "crop", role: "img", "aria-label": t("This place in the photo"), ...frame }, image(photo), outline);
 }

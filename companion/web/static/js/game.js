@@ -33,7 +33,9 @@ function verdict() {
 }
 
 function news() {
-  const { news: { lines, tone } } = table.view;
+  const { tone } = table.view.news;
+  // The reason for an offer stands in the offer.
+  const lines = table.view.news.lines.map((line) => (line === table.seat.offer?.reason ? t("The picture does not follow from the game so far.") : line));
   const sign = { good: "check", warning: "warning" }[tone];
   const shown = lines.length > MOST_NEWS ? ["…", ...lines.slice(1 - MOST_NEWS)] : lines;
   const text = shown.length ? shown.join(" ") : layout.tapAdvice(table.seat, table.view);
@@ -72,11 +74,11 @@ function showGame() {
   const again = view.next ? t("Go to the next round") : isOver && t("Play again");
   show($("again"), again && buttons(button(again, playAgain, { class: view.round && "primary" })));
   show($("waits"), waits());
-  show($("totals"), totals());
+  show($("totals"), !isOver && totals());
   show($("checks"), checks(layout.tap));
   // While there is a tile to lay, the square comes first.
   const isOccupied = layout.hasWork(seat) && !(view.round?.line.length && view.round.picker === table.index && !seat.position.drawn);
-  show($("round"), isOver ? standings() : !isOccupied && roundCard());
+  show($("round"), isOver ? [standings(), totals()] : !isOccupied && roundCard());
   show($("round-later"), isOccupied && roundCard());
   show($("turn"), !seat.offer && !marks.ghost && layout.turn());
   show($("advice"), hintCard());

@@ -31,7 +31,7 @@ export function correctCell(at) {
       : button((takesDie && candidate ? diePicture : halfPicture)(candidate, 40), () => set(candidate, takesDie), {
           "aria-label": t("It is {value}", { value: candidate }),
         });
-  const picture = !offer && crop(photo, at);
+  const picture = !offer && crop(photo, at, ...(doubt?.pair ?? []));
   openSheet(
     Math.min(...at) < 0 ? t("Empty") : t("Row {row}, column {column}", { row: at[0] + 1, column: at[1] + 1 }),
     (picture || doubt) && row(picture, grow(doubt?.message ?? t("Tap what is really there."))),
