@@ -24,7 +24,7 @@ from companion.table import columns, pictures, players, rounds, squares
 from companion.table.edit import GameEdit
 from companion.table.forms import Flag, Name, Pips, TileForm, refuse, refuse_by, text, whole
 from companion.table.layouts import layout_of
-from companion.table.questions import carried, shift_between
+from companion.table.questions import SHIFTS, carried
 from companion.table.state import MAX_PLAYERS
 
 Action = Callable[..., None]
@@ -110,7 +110,8 @@ def _answer(edit: GameEdit, question: _Count, choice: _Count | None = None, **_:
     picked = asked.choices[choice]
     if picked.moves:
         return pictures.answer(edit, picked)
-    by = shift_between(seat.position, picked.position) or 0
+    shift = SHIFTS.get(seat.position.layout)
+    by = (shift(seat.position, picked.position) if shift else None) or 0
     chosen = replace(seat, position=picked.position, origin=seat.on_table((-by, 0)))
     edit.begin(say("Answered: {choice}", choice=picked.label))
     if chosen != seat:

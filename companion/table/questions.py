@@ -45,10 +45,8 @@ def shifted(position: Columns, by: int) -> Columns | None:
     return replace(position, columns=columns[-by:] + columns[:-by])
 
 
-def shift_between(old: Position, new: Position) -> int | None:
+def shift_between(old: Columns, new: Columns) -> int | None:
     """By how many columns one position is the other moved to the right, if it is."""
-    if not (isinstance(old, Columns) and isinstance(new, Columns)):
-        return None
     shifts = sorted(range(-6, 7), key=abs)
     return next((k for k in shifts if (s := shifted(old, k)) and s.columns == new.columns), None)
 
@@ -86,6 +84,8 @@ def _rebased_square(choice: Square, before: Square, after: Square) -> Square | N
     return replace(choice, drawn=drawn) if was == now else None
 
 
+SHIFTS: dict[Layout, Callable[..., int | None]] = {"columns": shift_between}
+"""For the layouts in which an answer can move the whole game sideways."""
 _REBASERS: dict[Layout, Callable[..., Position | None]] = {
     "square": _rebased_square,
     "columns": _rebased_columns,

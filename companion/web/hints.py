@@ -4,18 +4,26 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from companion.rules import CompanionError, Drawn, Square, Tile, low_first, problems, say, score
+from companion.rules import CompanionError, Drawn, Square, Tile, game_of, low_first, problems, say
 from companion.table import SavedGame
 from companion.table.rounds import wants_tile
 
 
 def hint(game: SavedGame, index: int) -> dict[str, Any]:
+    return _HINTS[game.state.seats[index].position.layout](game, index)
+
+
+def _columns_hint(game: SavedGame, index: int) -> dict[str, Any]:
+    from companion import advice
+
+    return advice.hint(game.state.seats[index].position, game.setup.rules).to_json()
+
+
+def _square_hint(game: SavedGame, index: int) -> dict[str, Any]:
     from companion import advice
 
     rules, now = game.setup.rules, game.state.round
     seat = game.state.seats[index]
-    if not isinstance(seat.position, Square):
-        return advice.hint(seat.position, rules).to_json()
     if any(problem.code == "too-wide" for problem in problems(seat.square, rules)):
         message = say("There are no hints until the square fits in 5×5. Correct it, or undo.")
         raise CompanionError("bad-position", message)
@@ -31,6 +39,9 @@ def hint(game: SavedGame, index: int) -> dict[str, Any]:
     return advice.hint(seat.square, rules, gone=_gone(now.turned, seat.square, later)).to_json()
 
 
+_HINTS = {"square": _square_hint, "columns": _columns_hint}
+
+
 def _gone(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> list[Tile]:
     """The tiles that have been turned, and that this square will never get."""
     own = [laid.tile for laid in square.tiles or ()] + ([square.drawn.tile] if square.drawn else [])
@@ -41,11 +52,11 @@ def _gone(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> l
 def review(game: SavedGame, index: int) -> dict[str, Any]:
     """The turns are taken from the square as it lies now, so they include every correction."""
     seat, rules = game.state.seats[index], game.setup.rules
-    if not isinstance(seat.position, Square):
+    if (points := game_of(seat.position).score(seat.position, rules)) is None:
         return {"name": seat.name, "score": 0, "turns": []}
     count = len(seat.square.tiles or ())
     turns = [_turn(game, seat.square, n) for n in range(max(count - seat.moves, 0), count)]
-    return {"name": seat.name, "score": score(seat.square, rules).total, "turns": turns}
+    return {"name": seat.name, "score": points, "turns": turns}
 
 
 def _turn(game: SavedGame, final: Square, number: int) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def test_the_laptop_shows_the_code_and_what_to_check(app, client, monkeypatch):
 
 def test_without_phone_the_page_says_how_to_bring_one_in(data_folder):
     client = create_app(data_folder).test_client()
-    assert "serve --phone" in client.get("/phones").text
+    assert "Let phones in" in client.get("/phones").text
     assert client.get("/", **PHONE).status_code == 400
 
 
