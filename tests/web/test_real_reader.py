@@ -75,3 +75,9 @@ def test_the_overlay_lines_up_with_a_photo_that_exif_turns(client, render):
     turned_middle, turned_pixels = shown(as_file(render.rotate(90, expand=True), exif=exif))
     assert turned_middle == pytest.approx(middle, abs=0.02)
     assert np.abs(turned_pixels - pixels).mean() < 3
+
+
+def test_the_pips_of_a_photo_are_counted(client, render):
+    counted = client.post("/api/pips", data=as_file(render)).json
+    assert counted["pips"] == sum(map(sum, TRUTH["domingo.jpg"]["tiles"]))
+    assert counted["picture"].startswith("data:image/jpeg;base64,")
