@@ -24,11 +24,14 @@ from companion.rules import (
     solitaire_named,
 )
 from companion.rules.tilings import fits_square
+from companion.vision import affine
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
 
 _SOLITAIRE_HALVES = 36
 """A flat solitaire shows 56 halves, and a square 24 at most: from this many, it is the first."""
+_FLATTEST_VIEW = 64
+"""Degrees from straight down beyond which following has not been measured."""
 _OPENING_HALVES = 8
 """Fewer face-up halves beside a die are a square just begun, whose stock may lie beside it."""
 
@@ -119,7 +122,10 @@ def view_advice(photo: Photo) -> tuple[str, ...]:
     detections = Detections(photo)
     pipped = detections.halves.chance_of(slice(2, 7)) * detections.half_chances > 0.97
     patches = detections.halves.patches[pipped]
-    advice = retake.advice(photo, detections, patches)
+    # A laptop's camera cannot be raised, but a game that is brought nearer is seen more steeply.
+    advice = retake.advice(photo, detections, patches, most_tilt=90)
+    if len(patches) and np.median(affine.tilts(patches)) > _FLATTEST_VIEW:
+        advice.append(say("The view is too flat. Play nearer to the camera, and tilt it further down."))
     if not len(patches):
         advice.append(say("Lay a few tiles face up in view, so that the camera can be judged."))
     return tuple(advice)

@@ -94,9 +94,11 @@ class _Search:
     def _mended(self, place: Place, entry: str, view: View) -> Iterator[_Run]:
         doubts = [doubt for doubt in self.record.doubts if doubt.at == place]
         rivals = {self.game.named(str(other)) for d in doubts for other in d.candidates}
+        # A correction holds while its tile lies still, but may have been a slip of the finger.
+        overruled = {fix.seen for fix in self.record.fixes if fix.at == place}
         costs = {UNKNOWN: WAS_DOUBTED + TURN_UP if doubts else _WAS_ANOTHER_TILE}
         for name in view.new_tiles:
-            is_alike = bool(set(name[::2]) & set(entry[::2]))
+            is_alike = name in overruled or bool(set(name[::2]) & set(entry[::2]))
             costs[name] = WAS_MISREAD if is_alike or doubts else _WAS_ANOTHER_TILE
             costs[name] = WAS_DOUBTED if name in rivals else costs[name]
         for name, cost in costs.items():

@@ -105,7 +105,10 @@ class SquareMemory:
         state, place = self.known.states[cell], self.in_record(cell)
         trust = self.trust.get(cell, np.full(STATES, WAS_MISREAD)).copy()
         if cell not in self.trust:
-            for candidate in (c for d in record.doubts if d.at == place for c in d.candidates):
+            doubts = [doubt for doubt in record.doubts if doubt.at == place]
+            if doubts and self.known.pairs:
+                trust[:] = _LEAST_TRUST  # so that a photo from another side settles a hidden cell
+            for candidate in (each for doubt in doubts for each in doubt.candidates):
                 trust[_states_of(candidate)] = WAS_DOUBTED
             trust[_states_of(value_of(state))] = _LEAST_TRUST  # a die on a blank, or its own pips
         if state > ON_BLANK:

@@ -17,7 +17,11 @@ let survey = null;
 let saving = Promise.resolve();
 
 const forCamera = (path) => API + path + "?camera=" + encodeURIComponent(shown);
-const calibration = () => saved.cameras.find(({ name }) => name === shown);
+/** Before Start, that of the camera which will be opened, or else the only one that is saved. */
+function calibration() {
+  const wanted = shown ?? viewfinder.expected ?? (saved.cameras.length === 1 && saved.cameras[0].name);
+  return saved.cameras.find(({ name }) => name === wanted);
+}
 const region = () => edges.map((edge) => edge.valueAsNumber / 100);
 
 function setEdges(percentages) {
@@ -38,6 +42,9 @@ function showView() {
   $("mirrored").checked = Boolean(view.mirrored);
   setEdges(view.region.map((edge) => 100 * edge));
   $("view").disabled = shown === null;
+  const names = saved.cameras.map(({ name }) => name).join(", ");
+  const note = calibration() ? t("This is saved for {camera}. Press Start to change it.", { camera: calibration().name }) : names && t("Saved: {cameras}. Press Start to see this camera’s.", { cameras: names });
+  show($("saved-for"), shown === null && note && h("p", null, note));
   $("stage").classList.toggle("choosing", shown !== null);
 }
 
@@ -55,7 +62,7 @@ function showLens() {
     fit && h("p", null, fit),
     buttons(
       button(survey ? t("Cancel") : t("Measure the lens"), toggle, { class: !survey && "primary", disabled: shown === null, "data-key": "survey" }),
-      lens && !survey && button(t("Forget the lens"), forget),
+      lens && !survey && shown !== null && button(t("Forget the lens"), forget),
     ),
   );
 }
@@ -143,6 +150,7 @@ $("whole").onclick = () => {
 $("stage").onpointerdown = dragRegion;
 
 whenLoaded(() => {
+  if (shown === null) showView();
   showLens();
   showSets();
 });

@@ -32,6 +32,10 @@ export const viewfinder = {
   running: false,
   /** What the camera's calibration is saved under, once it has given a picture. */
   name: null,
+  /** The name of the camera that Start will open, as far as it can be known before then. */
+  get expected() {
+    return this.isLaptop ? laptopName : choice.label?.slice(0, LONGEST_NAME) || null;
+  },
   get isLaptop() {
     return choice.id === LAPTOP;
   },
@@ -182,7 +186,7 @@ export function stop() {
   reveal($("idle"));
   $("start").textContent = t("Start");
   $("start").classList.add("primary");
-  for (const layer of ["watched", "drawing"]) show($(layer));
+  for (const layer of ["watched", "drawing", "play-here", "which-side", "aiming"]) show($(layer));
   tell(null);
   page.stopped();
 }
@@ -228,7 +232,7 @@ export async function setUp(handlers) {
   chooser.onchange = () => {
     Object.assign(choice, { id: chooser.value, label: chooser.selectedOptions[0].text, isThePlayers: true });
     remember();
-    if (!viewfinder.running) return;
+    if (!viewfinder.running) return page.stopped();
     stop();
     start();
   };

@@ -2,6 +2,7 @@
 import { Refusal, busy, request } from "./api.js";
 import { h, t } from "./dom.js";
 import { progress } from "./sheet.js";
+import { takeWithWebcam, wantsWebcam } from "./webcam.js";
 
 const MOST_BYTES = 200e6;
 
@@ -15,8 +16,11 @@ export function chooseFile(attributes, use) {
   input.click();
 }
 
-export const takePhoto = (use) =>
-  chooseFile({ accept: "image/*", capture: "environment" }, (file) => busy(() => use(file)));
+export function takePhoto(use) {
+  const send = (file) => busy(() => use(file));
+  if (wantsWebcam()) takeWithWebcam(send, () => choosePhoto(use));
+  else chooseFile({ accept: "image/*", capture: "environment" }, send);
+}
 
 export const choosePhoto = (use) =>
   chooseFile({ accept: "image/*,.heic,.heif" }, (file) => busy(() => use(file)));
