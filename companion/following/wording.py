@@ -9,6 +9,7 @@ from companion.rules import UNKNOWN, AnyMove, Lay, Mend, Move, Position, TakeBac
 from companion.rules.messages import joined
 
 _MOST_CHOICES = 4
+"""Answers to one question. More would not fit a phone's screen."""
 
 
 def _replayed(record: Record, moves: Sequence[AnyMove]) -> Iterator[tuple[Position, AnyMove]]:

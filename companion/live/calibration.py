@@ -22,6 +22,7 @@ Points = NDArray[np.float64]
 
 WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 SMALLEST_REGION = 0.1
+"""The least share of the frame's width or height that may be watched. No game fits in less."""
 _WIDEST = 1.6
 """How much straightening may enlarge a picture: a fisheye's corners run off to infinity."""
 

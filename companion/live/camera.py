@@ -16,6 +16,7 @@ from companion.rules.messages import say
 from companion.vision.photo import Pixels
 
 RETRY_SECONDS = 1.0
+"""How long to wait before a busy or unplugged camera is tried again."""
 SILENT_SECONDS = 5.0
 """A camera that gives no picture for this long has stalled, and is opened again."""
 PERMISSION_SECONDS = 60.0

@@ -13,14 +13,19 @@ from companion.rules.messages import say
 from companion.vision.photo import Pixels
 
 LEAST_VIEWS = 10
+"""Views of the sheet that are needed to tell distortion from the sheet's own tilt."""
 MOST_VIEWS = 40
+"""Views after which the lens is fitted, since more would only make the fit slow."""
 ZONES = 3
 """The picture is cut into ZONES × ZONES parts, and the sheet must have been seen in each."""
 _LEAST_CORNERS = 12
+"""Corners of the sheet that make a view: three times the four that fix its pose."""
 _CORNERS_A_ZONE = 8
+"""Corners that each ninth of the picture must have seen, to be measured and not guessed."""
 _LEAST_SHIFT = 0.04
 """Of the frame's width: a view nearer than this to an earlier one adds nothing."""
 _WORST_ERROR = 1.5 / 1280
+"""The share of the frame's width by which a fit may miss. More means a bent sheet or blur."""
 
 
 @dataclass(frozen=True)

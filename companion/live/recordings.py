@@ -19,6 +19,7 @@ from companion.vision.photo import Photo, Pixels
 FRAME_SECONDS = 0.1
 """Frames that come closer together than this are skipped."""
 LONGEST_SIDE = 1920
+"""Pixels to which a larger frame is shrunk, since the reader gains nothing from more."""
 _HELD_SECONDS = 0.45
 """A frame that is shown this long is a still view by itself, as in a slide show."""
 _LEAST_SHARE, _SLACK_SECONDS = 0.8, 2.0

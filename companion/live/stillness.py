@@ -14,6 +14,7 @@ Levels = NDArray[np.float32]
 CELL = 4
 """Pixels a side: enough to average noise away, while a pip of a 25 px half-tile still fills one."""
 LEAST_CHANGE = 7.0
+"""Levels out of 255. A smaller change is a webcam's noise or its compression."""
 NOISE_MARGIN = 10.0
 """In median absolute differences, which makes it nearly seven standard deviations."""
 MOST_NOISE = 30.0

@@ -14,6 +14,7 @@ THRESHOLDS_FILE = Path(__file__).with_name("thresholds.json")
 THRESHOLDS: dict[str, float] = json.loads(THRESHOLDS_FILE.read_text())
 """How likely a place must be to need no check. `python -m calibration.doubts` fits these."""
 _MOST_CANDIDATES = 3
+"""Other values that a doubt offers. A fourth is hardly ever the right one."""
 
 
 def contested(
