@@ -83,7 +83,7 @@ class Follower:
         if verdict.settled:
             self.disturb()
             self._is_lost = not verdict.outlines and verdict.kind != "hand"
-        return verdict
+        return replace(verdict, needs_side=not (self._side or self._tracker.shows_side(record)))
 
     @property
     def _is_camera(self) -> bool:
@@ -100,8 +100,11 @@ class Follower:
     def _refused(self, error: CompanionError, record: Record, is_last: bool) -> Verdict:
         if error.code == refusals.HAND:
             return Verdict("hand", say("Waiting for the hand to leave the table."), refusal=error)
-        kind = "waiting" if record.is_blank else "unclear"
-        return Verdict(kind, error.message, refusal=error, settled=is_last)  # type: ignore[arg-type]
+        if not record.is_blank:
+            return Verdict("unclear", error.message, refusal=error, settled=is_last)
+        is_empty = error.code == "nothing-found"
+        message = self._tracker.invitation if is_empty else error.message
+        return Verdict("waiting", message, refusal=error, settled=is_last)
 
     def _read_afresh(self, photo: Photo, detections: Detections, record: Record) -> Reading:
         game = record.position.game
@@ -121,8 +124,8 @@ class Follower:
         if self._is_camera:
             if not explain.is_sound(reading):
                 raise refusals.unclear()
-            if reason := self._tracker.why_not_start(reading):
-                return Verdict("waiting", reason, settled=is_last)
+            if not self._tracker.can_start(reading):
+                raise retake.nothing_found(detections)
             if not is_last and any(doubt.at for doubt in reading.doubts):
                 return Verdict("waiting", say("Looking at the table…"), settled=False)
             # Advice on taking a photo is of no use to a camera that stays where it is.

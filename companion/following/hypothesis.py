@@ -77,6 +77,8 @@ class Sight:
 class Tracker(Protocol):
     """One layout's share of following: it proposes hypotheses, and remembers where pieces lay."""
 
+    invitation: str
+    """What a camera that sees no game yet asks the player to do."""
     patches: Array
     """Where the game's pieces were last seen. Before any view there are none."""
 
@@ -85,9 +87,13 @@ class Tracker(Protocol):
         """Whether pieces stand in front of each other, so that every look must be a close one."""
         return False
 
-    def why_not_start(self, reading: Reading) -> str | None:
-        """Why a camera should wait, though it has read a sound position."""
-        return None
+    def shows_side(self, record: Record) -> bool:
+        """Whether the way in which the pieces lie tells where the player sits."""
+        return False
+
+    def can_start(self, reading: Reading) -> bool:
+        """Whether a camera may start a game from this sound reading."""
+        return True
 
     def search_region(self, pyramid: Pyramid) -> SearchRegion:
         """Where to look next, going by `patches`."""

@@ -41,5 +41,7 @@ class Verdict:
     refusal: CompanionError | None = None
     outlines: Mapping[Place, Outline] = field(default_factory=dict)
     drawn_outline: Outline | None = None
+    needs_side: bool = False
+    """Whether the table does not show on which side the player sits, and nobody has said."""
     settled: bool = True
     """False while a second look at the same still table could change the verdict."""

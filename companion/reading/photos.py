@@ -125,7 +125,9 @@ def view_advice(photo: Photo) -> tuple[str, ...]:
     # A laptop's camera cannot be raised, but a game that is brought nearer is seen more steeply.
     advice = retake.advice(photo, detections, patches, most_tilt=90)
     if len(patches) and np.median(affine.tilts(patches)) > _FLATTEST_VIEW:
-        advice.append(say("The view is too flat. Play nearer to the camera, and tilt it further down."))
+        advice.append(
+            say("The view is too flat. Play nearer to the camera, and tilt it further down.")
+        )
     if not len(patches):
         advice.append(say("Lay a few tiles face up in view, so that the camera can be judged."))
     return tuple(advice)

@@ -180,3 +180,16 @@ def test_a_good_retake_takes_the_place_of_a_bad_first_reading():
     evening = Evening(bad)
     evening.show(DEAL)
     assert (evening.position, evening.seat.offer, evening.seat.moves) == (DEAL, None, 0)
+
+
+def test_three_moves_onto_one_stack_are_worked_out_or_asked_about():
+    deal = columns(
+        "buccaneer",
+        "|".join(f"# # # {top}" for top in ("1-3", "3-5", "3-4", "3-6", "2-2", "4-4", "6-6")),
+    )
+    after = deal.with_pile(0, (*deal.columns[0], "3-5", "3-4", "3-6"))
+    for k, top in enumerate(("1-1", "0-0", "0-1"), 1):
+        after = after.with_pile(k, ("#", "#", top))
+    verdict = Evening(deal, stacked=True).show(after)
+    assert verdict.kind == "asked"
+    assert after in [choice.position for choice in verdict.questions[0].choices]

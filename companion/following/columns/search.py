@@ -11,6 +11,7 @@ from companion.following.explain import ENOUGH
 from companion.following.hypothesis import (
     CAMERA,
     ILLEGAL,
+    MISREAD,
     OPEN_CHOICE,
     TAKE_BACK,
     WAS_DOUBTED,
@@ -263,6 +264,14 @@ def _looks_face_down(view: View, k: int, pile: Pile) -> bool:
     return place is not None and place.back == 0 and place.slot.back < 0.5
 
 
+def _with_turn_ups(bound: float, position: Columns, view: View, pace: Pace) -> float:
+    """A bound raised by the new tiles in view: each must come up by a move, or be a misreading."""
+    entries = [entry for pile in position.columns for entry in pile]
+    missing = max(len(view.plainly_new.difference(entries)) - entries.count(UNKNOWN), 0)
+    naming = TURN_UP * missing * view.detected.stacked
+    return max(bound + naming, missing * min(pace.further + TURN_UP, MISREAD))
+
+
 def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothesis]:
     """The likeliest accounts of any of these views, the best first and each with another end."""
     search, ticket = _Search(record, pace), count()
@@ -278,7 +287,8 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
             piles = zip(view.columns, run.position.columns, strict=True)
             # The first move is cheaper than the bounds take each to be.
             credit = 0 if run.played else pace.further - pace.first
-            ahead = sum(column.bound(pile, pace.further) for column, pile in piles) - credit
+            ahead = sum(column.bound(pile, pace.further) for column, pile in piles)
+            ahead = _with_turn_ups(ahead, run.position, view, pace) - credit
             if (least := view.cost + run.cost + max(ahead, 0)) < best + _WINDOW:
                 heapq.heappush(queue, (least, next(ticket), number, run))
 

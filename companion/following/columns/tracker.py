@@ -19,7 +19,7 @@ from companion.reading.columns.finding import detect_columns, directions
 from companion.reading.columns.reader import column_outlines, tile_doubt
 from companion.reading.results import RIGHTWARDS, Doubt, Reading
 from companion.reading.stacks.finding import detect_stacks, looks_stacked
-from companion.rules import Place, Position, as_columns, tile_of
+from companion.rules import Place, Position, as_columns, say, solitaire_named, tile_of
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.pyramid import Pyramid
@@ -38,11 +38,18 @@ _SAME_WAY = 0.75
 
 
 class ColumnsTracker(Tracker):
+    invitation = say("Deal the columns in full view, and turn up each free tile.")
+
     def __init__(self, side: str | None) -> None:
         self.patches: Array = np.zeros((0, 2, 3))
         self._side = side
         self._last: DetectedColumns | None = None
         self._memory: FlatMemory | StackMemory | None = None
+
+    def shows_side(self, record: Record) -> bool:
+        """Flat columns run towards the player, and a deal that rises does so from their left."""
+        heights = solitaire_named(record.position.game).heights
+        return not (self._last and self._last.stacked) or heights != heights[::-1]
 
     def search_region(self, pyramid: Pyramid) -> SearchRegion:
         return around(pyramid, self.patches, _MARGIN, flat=not (self._last and self._last.stacked))
@@ -93,7 +100,8 @@ class ColumnsTracker(Tracker):
             at
             for at, place in _shown(account)
             if (view.fresh is None or at in view.fresh)
-            and place.slot.cost(end.contents[at], not record.game.end_to_end) < _BEYOND_DOUBT  # type: ignore[attr-defined]
+            and place.slot.cost(end.contents[at], not solitaire_named(end.game).end_to_end)
+            < _BEYOND_DOUBT
         )
         wanted = {*end.contents, *((k, 0) for k in range(len(end.columns)))}
         is_cut_off = any(not 0 < axis < 1 for at in wanted for axis in np.mean(outlines[at], 0))

@@ -42,6 +42,8 @@ _UNCLEAR_BACK = 0.4
 """The most that a covered back costs where no pips are seen: far backs are hard to find."""
 _MISCOUNT = 1.0
 """The cost of the picture's counting one back more or less than the game knows there to be."""
+_PLAINLY = 0.05
+"""A tile that costs less than this at a place is read beyond doubt."""
 _WORTH_TRYING = 5.0
 """A new tile is tried if it costs less than this at some place."""
 
@@ -209,6 +211,12 @@ class View:
         places = (place for column in self.columns for place in column.places)
         tried = (sorted((cost, n) for n, cost in p.new_tiles.items())[:3] for p in places)
         return sorted({name for few in tried for cost, name in few if cost <= _WORTH_TRYING})
+
+    @cached_property
+    def plainly_new(self) -> frozenset[str]:
+        """The new tiles that some place shows beyond doubt."""
+        places = (p for column in self.columns for p in column.places if p.slot.least < _PLAINLY)
+        return frozenset(n for p in places for n, cost in p.new_tiles.items() if cost < _PLAINLY)
 
     def height_cost(self, piles: Sequence[Pile]) -> float:
         """How much worse than the best these heights fit stacks that were found anew."""

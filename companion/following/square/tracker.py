@@ -68,6 +68,8 @@ class _View:
 
 
 class SquareTracker(Tracker):
+    invitation = say("Roll a die and put it on the table in view, to start the square.")
+
     def __init__(self, side: str | None) -> None:
         self.patches: Array = np.zeros((0, 2, 3))
         self._rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
@@ -78,12 +80,10 @@ class SquareTracker(Tracker):
     def is_crowded(self) -> bool:
         return bool(len(self.patches) and np.median(affine.tilts(self.patches)) > _LOW_VIEW)
 
-    def why_not_start(self, reading: Reading) -> str | None:
+    def can_start(self, reading: Reading) -> bool:
         """A few tiles with no die among them are more likely the stock than a square."""
         cells = len(reading.position.contents)
-        if cells % 2 or cells >= 2 * NO_STOCK:
-            return None
-        return say("Roll a die and put it on the table in view, to start the square.")
+        return cells % 2 == 1 or cells >= 2 * NO_STOCK
 
     def search_region(self, pyramid: Pyramid) -> SearchRegion:
         """All of the picture, as a drawn tile may lie anywhere."""

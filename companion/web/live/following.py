@@ -105,6 +105,7 @@ def _answer(scene: Scene, trouble: str | None = None) -> Response:
         outlines=outlines,
         drawn_outline=scene.drawn_outline,
         view=asdict(scene.calibration.view),
+        needs_side=bool(event and event.needs_side),
         over=scene.over,
         pause_ms=round(1000 * scene.pause),
         trouble=trouble,

@@ -39,7 +39,7 @@ export async function aim(isWaiting, camera, frame) {
 export function askSide(isUnknown, camera, view, chosen) {
   const edge = (side, label) => {
     const save = () => request("PUT", forCamera("/view", camera), { ...view, side }).then(chosen);
-    return button(label, save, { class: "side " + side });
+    return button(label, save, { class: "side at-" + side });
   };
   const question = h("p", null, t("Where do you sit in this picture?"));
   const edges = [edge("top", t("At the top")), edge("left", t("On the left")), edge("right", t("On the right")), edge("bottom", t("At the bottom"))];

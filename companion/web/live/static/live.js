@@ -5,6 +5,7 @@ import { currentMarks } from "/static/js/game.js";
 import { layout } from "/static/js/layouts/index.js";
 import { drawOverlay } from "/static/js/overlay.js";
 import { onChange, receiveAny, refresh, render, table } from "/static/js/table.js";
+import { aim, askSide } from "./guide.js";
 import { needsTap, speak } from "./speech.js";
 import { drawWatched, setUp, stop, tell, viewfinder, watchLaptop } from "./viewfinder.js";
 
@@ -61,7 +62,22 @@ async function take({ blob, ms }, isOn) {
   draw();
   report();
   askForTap();
+  guide(blob);
   return viewfinder.isLaptop ? WATCHING_MS : scene.pause_ms;
+}
+
+function guide(frame) {
+  const isWaiting = scene.event?.kind === "waiting";
+  aim(isWaiting, viewfinder.name, frame);
+  askSide(scene.needs_side && !isWaiting && !scene.over, viewfinder.name, scene.view, readAgain);
+}
+
+/** What was read before the side was known may lie the wrong way round. */
+async function readAgain() {
+  const { view } = table;
+  if (view.mode !== "solo" || !view.undo || view.seats[0].moves || view.seats[0].position.drawn) return;
+  const asked = { type: "undo", version: view.version, request: requestId() };
+  await busy(async () => receiveAny(await request("POST", table.url + "/actions", asked)));
 }
 
 function stopped() {
@@ -92,10 +108,10 @@ function report() {
   else if (over && table.view.status === "playing") tell(t("This square is finished."), "good");
   else if (over) tell(t("The game is over."), "good");
   else if (!event) tell(t("Waiting for the table to be still…"));
-  else if (event.kind === "illegal") tell([t("The game waits until the table is put right."), afresh()], "warning");
+  else if (event.kind === "illegal") tell([event.message, t("The game waits until the table is put right."), afresh()], "warning");
   else if (event.kind === "unclear") tell([event.message, afresh()], "warning");
   else if (STALE.includes(event.kind)) tell(event.message);
-  else tell(name ? t("Following {name}’s square.", { name }) : t("Following the game."), "good");
+  else tell([name ? t("Following {name}’s square.", { name }) : t("Following the game."), event.kind !== "unchanged" && event.kind !== "started" && event.message], event.kind === "asked" ? "warning" : "good");
 }
 
 function afresh() {
