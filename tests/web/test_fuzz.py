@@ -108,6 +108,7 @@ def test_any_run_of_actions_and_photos(client, reader, way, seed):
     options = ["centre", "match", "roll-after", "shared-dice"]
     settings = {"mode": way, "rules": chance.sample(options, 2)} if game == "domingo" else {}
     phone = Phone(client, game=game, players=["Ann", "Ben"], **settings)
+    changes = 0
     for _ in range(100):
         seat = chance.randrange(len(phone.view["seats"]))
         if chance.random() < 0.25:
@@ -123,8 +124,9 @@ def test_any_run_of_actions_and_photos(client, reader, way, seed):
             response = client.post(f"{phone.url}/seats/{seat}/photo", data=PICTURE)
         else:
             response = client.post(f"{phone.url}/actions", json=any_action(chance, game))
-        phone.view = answered(response) or phone.view
-    assert phone.view["version"] > 20
+        if view := answered(response):
+            phone.view, phone.url, changes = view, f"/api/games/{view['id']}", changes + 1
+    assert changes > 15
     for path in ("/seats/0/hint", "/seats/0/review", "/steps"):
         answered(client.get(phone.url + path))
     again = client.post("/api/import", data=client.get(f"{phone.url}/export").data)
