@@ -3,6 +3,7 @@
     python -m calibration.doubts
 
 Each threshold is the lowest at which at most one picture in 200 is read wrong and called sure.
+If none is high enough, the command fails and changes nothing.
 """
 
 import json
@@ -19,8 +20,9 @@ from companion.vision.photo import Photo
 from models.scenes.layouts import Die, Tile
 from models.scenes.trials import Trial, same_position, trial
 
-CANDIDATES = (0.98, 0.985, 0.99, 0.995)
-"""None is lower, since the nets know the generator better than they know any real table."""
+CANDIDATES = (0.95, 0.97, 0.98, 0.985, 0.99, 0.995, 0.998)
+LOWEST = {"square": 0.98, "columns": 0.98, "pieces": 0.95}
+"""What real pictures need, since the nets know the generator better than any real table."""
 MOST_SURE_AND_WRONG = 0.005
 _FIRST_SEED = 20_000
 
@@ -51,17 +53,17 @@ def _at(level: float, kind: str, judge: Judge, made: Trial) -> tuple[bool, bool]
         return judge(made)
 
 
-def _fit(kind: str, judge: Judge, trials: list[Trial]) -> float:
+def fit(kind: str, judge: Judge, trials: list[Trial]) -> float:
+    """Return the lowest threshold that meets the target, or raise ClickException."""
     wrong = [made for made in track(trials, f"Reading ({kind})") if not judge(made)[0]]
     misled = wrong
-    for level in CANDIDATES:
+    for level in CANDIDATES[CANDIDATES.index(LOWEST[kind]) :]:
         misled = [made for made in misled if _at(level, kind, judge, made)[1]]
+        tally = f"{kind} {level}: {len(wrong)} of {len(trials)} wrong, {len(misled)} of them sure."
         if len(misled) <= MOST_SURE_AND_WRONG * len(trials):
-            break
-    click.echo(
-        f"{kind}: {level}. Of {len(trials)}, {len(wrong)} are wrong, {len(misled)} of them sure."
-    )
-    return level
+            click.echo(tally)
+            return level
+    raise click.ClickException(f"No threshold is high enough, so none was changed. {tally}")
 
 
 def _trial(number: int, game: str) -> Trial:
@@ -75,9 +77,9 @@ def main(count: int) -> None:
     squares = [_trial(k, "domingo") for k in track(range(count), "Drawing squares")]
     columns = [_trial(k, SOLITAIRES[k % 3]) for k in track(range(count // 2), "Drawing columns")]
     fitted = {
-        "square": _fit("square", _position, squares),
-        "columns": _fit("columns", _position, columns),
-        "pieces": _fit("pieces", _pieces, squares),
+        "square": fit("square", _position, squares),
+        "columns": fit("columns", _position, columns),
+        "pieces": fit("pieces", _pieces, squares),
     }
     doubts.THRESHOLDS_FILE.write_text(json.dumps(fitted) + "\n")
 

@@ -1,51 +1,73 @@
-"""Train both nets: `python -m models`. Run it again to go on after a break."""
+"""Train both nets: `python -m models`. Run the same command again to go on after a break."""
 
 import os
+import shutil
 from pathlib import Path
 
 import click
-from rich.progress import track
 
 from companion.vision import nets
-from models import corpus, training
+from models import corpus
+from models.runs import ROUNDS, USUAL_ROUNDS, Run
+from models.scenes.generate import Scene
 from models.scenes.tables import TEXTURES
 
-SHARDS = 92
-STEPS = {"finder": 16_000, "reader": 21_000}
-_FOLDER = click.Path(file_okay=False, path_type=Path)
+_NETS = ("finder", "reader")
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+def _train(run: Run, folder: Path) -> Path:
+    """Do every round that is not yet done, and return the folder of the last one's ONNX files."""
+    from models.training import Trainer  # PyTorch takes seconds to import
+
+    latest = run.start
+    held_out = corpus.shard(folder, run.seed, 0, nets.Net("finder", latest) if latest else None)
+    trainers = [Trainer(name, run, folder, held_out) for name in _NETS]
+    scenes: list[Scene] = []
+    for number in range(1, ROUNDS + 1):
+        finder = nets.Net("finder", latest) if latest else None
+        for shard in range(len(scenes) // corpus.SHARD, run.shards_by(number)):
+            scenes += corpus.shard(folder, run.seed, 1 + shard, finder, number > USUAL_ROUNDS)
+        latest = folder / f"round-{number:02}"
+        latest.mkdir(exist_ok=True)
+        for trainer in trainers:
+            if not (file := latest / f"{trainer.name}.onnx").exists():
+                trainer.train(scenes, run.steps_by(trainer.name, number))
+                trainer.export(file)
+                losses = ", ".join(
+                    f"{part} {loss:.3f}" for part, loss in trainer.validate().items()
+                )
+                click.echo(f"Round {number} of {ROUNDS}, {trainer.name}, held out: {losses}")
+    assert latest is not None
+    return latest
 
 
 @click.command(help=__doc__)
 @click.option("--seed", default=0, show_default=True)
-@click.option("--work", type=_FOLDER, default="models/work", help="For scenes and checkpoints.")
-@click.option("--out", type=_FOLDER, default=nets.WEIGHTS, help="For the ONNX files.")
+@click.option("--work", type=Path, default="models/work", help="Each run gets a folder in here.")
 @click.option("--tables", type=_FOLDER, help="A folder of JPEG textures to use as tables too.")
-@click.option("--share", default=1.0, help="Do only this share of the work, as a trial.")
+@click.option(
+    "--share",
+    type=click.FloatRange(0, min_open=True),
+    default=1.0,
+    help="Do this share of the usual work: 0.01 is a trial.",
+)
 @click.option("--start", type=_FOLDER, help="Go on from the ONNX files in this folder.")
+@click.option("--install", is_flag=True, help="Replace the package's weights with the result.")
 def main(
-    seed: int, work: Path, out: Path, tables: Path | None, share: float, start: Path | None
+    seed: int, work: Path, tables: Path | None, share: float, start: Path | None, install: bool
 ) -> None:
-    if tables:
-        os.environ[TEXTURES] = str(tables)
-    for folder in (work, out):
-        folder.mkdir(parents=True, exist_ok=True)
-    shards = range(max(1, round(SHARDS * share)))
-    for number in track(shards, "Drawing scenes"):
-        corpus.make_shard(work, seed, number)
-    for name, full in STEPS.items():
-        steps = max(1, round(full * share))
-        scenes, lures = corpus.load_corpus(work)
-        state = training.start_from(name, start, scenes) if start else None
-        run = training.train(
-            name, training.losses_of(name, scenes, lures), work, steps, seed, state
-        )
-        for _ in track(run, f"Training the {name}", steps):
-            pass
-        training.export(name, work, out)
-        if name == "finder":
-            finder = nets.Net(name, out)
-            for number in track(shards, "Collecting its mistakes"):
-                corpus.mine_shard(work, seed, number, finder)
+    if install and share < 1:
+        raise click.UsageError("A trial's weights are not fit to ship. Leave out --install.")
+    if start and not all((start / f"{name}.onnx").exists() for name in _NETS):
+        raise click.UsageError(f"{start} must hold finder.onnx and reader.onnx.")
+    os.environ[TEXTURES] = str(tables or "")
+    run = Run(seed, share, start, tables)
+    (folder := run.folder(work)).mkdir(parents=True, exist_ok=True)
+    result = _train(run, folder)
+    if install:
+        result = shutil.copytree(result, nets.WEIGHTS, dirs_exist_ok=True)
+    click.echo(f"The weights are in {result}.")
 
 
 if __name__ == "__main__":

@@ -17,10 +17,10 @@ from companion.vision.classes import (
     LEVEL,
     LONE_DIE,
 )
-from models.augment import recolour
+from models.augment import glare, recolour, with_faults
 from models.scenes.bodies import Array, Rng, chance, log_uniform
 from models.scenes.camera import from_jpeg
-from models.scenes.generate import SIZE, Scene
+from models.scenes.generate import BY_HAND, SIZE, Scene
 from models.scenes.stage import DIE_TOP
 
 SIDE = 128
@@ -29,7 +29,7 @@ _POINTS = (np.mgrid[:_GRID, :_GRID][::-1].reshape(2, -1).T + 0.5) * affine.STRID
 
 
 def _view(rng: Rng, scene: Scene) -> tuple[Array, Array]:
-    """A crop, and the matrix from the scene to it. Some are far too near or too far."""
+    """Return a crop, at times far too near or too far, and the matrix from the scene to it."""
     unit = log_uniform(rng, 11, 31) if chance(rng, 0.92) else log_uniform(rng, 7, 90)
     width, height = (round(SIZE * unit / scene.unit * rng.uniform(0.96, 1.04)) for _ in "xy")
     picture = cv2.resize(from_jpeg(scene.jpeg, halved=width < 0.53 * SIZE), (width, height))
@@ -42,7 +42,10 @@ def _view(rng: Rng, scene: Scene) -> tuple[Array, Array]:
     crop = cv2.warpAffine(
         picture, move, (SIDE, SIDE), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE
     )
-    return recolour(rng, crop), affine.compose(
+    crop = recolour(rng, crop)
+    if chance(rng, 0.05):
+        crop = glare(rng, crop, unit)[0]
+    return with_faults(rng, crop), affine.compose(
         move, affine.rescaled(np.eye(2, 3), width / SIZE, height / SIZE)
     )
 
@@ -94,8 +97,7 @@ def finder_batch(rng: Rng, scenes: Sequence[Scene], count: int) -> tuple[Array, 
         halves = scene.labels[~np.isin(kind, (DIE_TOP, LONE_DIE, HAND))]
         _paint(halves, view, HALF_HEAT, HALF_SHAPE, maps[k], weights[k])
         _paint(scene.labels[kind == DIE_TOP], view, DIE_HEAT, DIE_SHAPE, maps[k], weights[k])
-        if scene.hand.any():
-            back = (affine.within(view[None], _POINTS)[0] // 4).astype(int).clip(0, SIZE // 4 - 1)
-            maps[k, :, HAND_MAP] = scene.hand_mask()[back[:, 1], back[:, 0]]
+        hands = scene.cover_at(affine.within(view[None], _POINTS)[0]) == BY_HAND
+        maps[k, :, HAND_MAP] = hands
     shape = count, _GRID, _GRID, FINDER_OUTPUTS
     return crops, maps.reshape(shape), weights.reshape(shape)

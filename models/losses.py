@@ -45,7 +45,13 @@ def reader_losses(said: Tensor, answers: Array) -> dict[str, Tensor]:
         )
         return 0.08 * errors[column(name)].sum()
 
+    as_cell = column("kind") != UNASKED
+    obscured = functional.binary_cross_entropy_with_logits(
+        said[as_cell, classes.OBSCURED], column("obscured")[as_cell], reduction="sum"
+    )
     parts = {
+        "high pips": 1.5 * choice(classes.HIGH_PIPS, "high_pips"),
+        "obscured": 0.5 * obscured,
         "kind": choice(classes.KIND, "kind"),
         "die here": choice(classes.DIE_HERE, "die_here"),
         "partner": 0.6 * choice(classes.PARTNER, "partner"),

@@ -8,7 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 _MOMENTUM, _DECAY = 0.95, 0.06
+"""Muon's usual momentum, and the share of the learning rate by which a step shrinks a kernel."""
 _QUINTIC, _ROUNDS = (3.4445, -4.7750, 2.0315), 4
 """Keller Jordan's polynomial, which drives all singular values towards one."""
 
@@ -18,10 +20,11 @@ def _orthogonal(matrix: Tensor) -> Tensor:
         return _orthogonal(matrix.T).T
     linear, cubic, quintic = _QUINTIC
     matrix = matrix / matrix.norm().clamp(min=1e-7)
+    matrix = matrix.bfloat16() if HAS_BFLOAT16 else matrix
     for _ in range(_ROUNDS):
         gram = matrix @ matrix.T
         matrix = linear * matrix + (cubic * gram + quintic * gram @ gram) @ matrix
-    return matrix
+    return matrix.float()
 
 
 class Optimiser:

@@ -24,6 +24,7 @@ BODY = np.dtype(
         *((name, "f4") for name in ("bar_width", "bar_length", "bar_paint", "spinner")),
         *((name, "f4", 3) for name in ("colour", "lower", "vein", "bar_colour", "metal")),
         ("kind", "i4"),
+        ("on_edge", "i4"),  # stood on its long side, so that its top looks along -y
         ("decal", "i4"),
         ("faces", "i4", 5),
     ],
@@ -34,7 +35,8 @@ PIPS = np.dtype(
         ("count", "i4"),
         ("shape", "i4"),
         ("spots", "f4", (15, 2)),
-        *((name, "f4") for name in ("radius", "depth", "paint", "rim")),
+        *((name, "f4") for name in ("radius", "depth", "paint", "rim", "shine")),
+        ("shine_spot", "f4", 3),  # the middle and radius of a highlight or shadow, in pips' radii
         ("colour", "f4", 3),
     ],
     align=True,

@@ -20,6 +20,8 @@ class Camera:
     tilt: float
     turn: float = 0.0
     roll: float = 0.0
+    stretch: complex = 0j
+    """By what share, and which way, the picture is drawn out, as it is near a wide lens's edge."""
 
     @property
     def axes(self) -> Array:
@@ -41,6 +43,9 @@ class Camera:
         """From directions to pixels."""
         focal, (width, height) = self.pixels_a_half * self.distance, self.size
         lens = np.array([[focal, 0, (width - 1) / 2], [0, focal, (height - 1) / 2], [0, 0, 1]])
+        if self.stretch:
+            way = np.array([self.stretch.real, self.stretch.imag])
+            lens[:2, :2] += focal * np.outer(way, way) / abs(self.stretch)
         matrix: Array = lens @ self.axes
         return matrix
 
@@ -71,12 +76,12 @@ def degrade(rng: Rng, picture: Array, pixels_a_half: float) -> Array:
     """Blur, a coarse sensor, noise and sharpening, in proportion to the pieces' size."""
     height, width = picture.shape[:2]
     if chance(rng, 0.3):
-        picture = cv2.GaussianBlur(picture, (0, 0), pixels_a_half * log_uniform(rng, 0.012, 0.045))
+        picture = cv2.GaussianBlur(picture, (0, 0), pixels_a_half * log_uniform(rng, 0.012, 0.04))
     elif chance(rng, 0.1):
         streak, end = np.zeros((7, 7), np.float32), rng.integers(-2, 3, 2)
         cv2.line(streak, (3 - end).tolist(), (3 + end // 2).tolist(), 1.0)
         picture = cv2.filter2D(picture, -1, streak / streak.sum())
-    coarse = min(1.0, rng.uniform(13, 26) / pixels_a_half) if chance(rng, 0.25) else 1.0
+    coarse = min(1.0, rng.uniform(14, 26) / pixels_a_half) if chance(rng, 0.25) else 1.0
     picture = cv2.resize(picture, None, fx=coarse, fy=coarse, interpolation=cv2.INTER_AREA)
     picture = add_noise(rng, picture, log_uniform(rng, 0.5, 7))
     if chance(rng, 0.3):

@@ -85,13 +85,23 @@ def _picture(rng: Rng, marks: Marks, colour: Array, relief: bool = False) -> int
     return marks.add_decal(colour, mask)
 
 
+def seeming_die(rng: Rng, marks: Marks, at: complex) -> tuple[list[Array], float]:
+    """Return a small brick, cards or a token, and how far they reach from `at`."""
+    kind, yaw = pick(rng, brick=5, card=3.5, token=1.5), rng.uniform(0, 2 * np.pi)
+    parts = LOOKALIKES[kind](rng, marks, at, yaw)
+    while parts[0]["hx"] > 1 or (kind == "brick" and parts[0]["hx"] > 1.1 * parts[0]["hy"]):
+        parts = LOOKALIKES[kind](rng, marks, at, yaw)
+    return parts, float(np.hypot(parts[0]["hx"], parts[0]["hy"]))
+
+
 def random_thing(rng: Rng, marks: Marks, at: complex, large: float) -> tuple[list[Array], float]:
     """A thing, and how far it reaches from `at`. `large` weighs those that fill a picture."""
     kind = pick(
         rng,
         coin=2,
-        card=3,
-        brick=3.5,
+        card=3.5,
+        gadget=1,
+        brick=4,
         token=2.5,
         box=2.5,
         stick=1,

@@ -14,46 +14,67 @@ from models.scenes.layouts import (
     Piece,
     Tile,
     chain,
+    is_free,
     random_habits,
     random_plan,
     random_tiling,
     strew,
 )
 from models.scenes.stage import bury, random_stage
+from models.scenes.variants import varied, with_hard_backs
 
 SIZE = 288
+"""A scene's side, in pixels."""
 MIX = {
-    "square": 29,
-    "opening": 13,
-    "columns": 12,
-    "stacks": 11,
-    "scatter": 8,
-    "chain": 7,
-    "larger": 2.5,
-    "dice": 19,
-    "nothing": 17,
+    "square": 24,
+    "opening": 11,
+    "columns": 11,
+    "stacks": 9,
+    "scatter": 14,
+    "chain": 6,
+    "larger": 12,
+    "dice": 22,
+    "nothing": 13,
 }
-HARD_SHARE = 0.15
-"""Of scenes with what is misread most: undivided sets pushed tight, and low dice turned any way."""
-_STEEP = {"square": 0.5, "opening": 0.6, "stacks": 0.6, "columns": 0.35, "dice": 0.25}
+"""How often each kind of scene is drawn, relative to the others."""
+CONFUSING_MIX = {"columns": 58, "scatter": 12, "nothing": 18, "dice": 12}
+"""The same for confusing scenes, which have hard backs, and bricks and cards that are no dice."""
+HARD_SHARE = 0.11
+"""The share of scenes with undivided sets pushed tight, and low dice turned any way."""
+_STEEP = {
+    "square": 0.6,
+    "opening": 0.65,
+    "stacks": 0.6,
+    "columns": 0.4,
+    "dice": 0.3,
+    "scatter": 0.45,
+}
 """The share of each kind that is seen from a low camera, such as a laptop's."""
+COVER_STEP = 4
+"""A scene's maps of hands and dice have one point for this many pixels, each way."""
+BY_HAND, BY_DIE = 1, 2
 
 
 @dataclass(frozen=True)
 class Scene:
     jpeg: bytes
     labels: Array
-    hand: Array
-    """Which pixels are a hand's, at a quarter of the size, as packed bits."""
+    cover: Array
+    """A small map that has BY_HAND where the picture shows a hand, and BY_DIE for a die."""
     unit: float
     """The size in pixels of a half, or of a die where there are only dice."""
 
-    def hand_mask(self) -> Array:
-        return np.unpackbits(self.hand).reshape(SIZE // 4, SIZE // 4)
+    hard_negatives: tuple[Array, ...] = ()
+    """The patches that a finder wrongly took for halves, and those that it took for dice."""
+
+    def cover_at(self, points: Array) -> Array:
+        x, y = (points // COVER_STEP).astype(int).clip(0, len(self.cover) - 1).T
+        return np.asarray(self.cover[y, x])
 
 
 def _values(rng: Rng, highest: int = 6, blanks: float = 0.0) -> tuple[int, int]:
-    a, b = (0 if chance(rng, blanks) else int(rng.integers(highest + 1)) for _ in "ab")
+    lowest = 7 if highest > 6 and chance(rng, 0.4) else 0
+    a, b = (0 if chance(rng, blanks) else int(rng.integers(lowest, highest + 1)) for _ in "ab")
     return a, b
 
 
@@ -121,8 +142,8 @@ def _layout(rng: Rng, kind: str, habits: Habits, highest: int, die_side: float) 
                 pieces.append(Die(at, rng.normal(0, 0.03), value))
         strew(rng, pieces, _rolls(rng, rng.integers(1, 13)), 0j, log_uniform(rng, 0.3, 2.2))
     elif kind != "nothing":
-        hidden = rng.choice([0, 0, 0.3, 0.8]) if kind == "scatter" else 0
-        count = int(rng.integers(1, 17))
+        hidden = rng.choice([0, 0, 0.4, 0.8, 1]) if kind == "scatter" else 0
+        count = 1 if chance(rng, 0.1) else int(rng.integers(2, 17))
         tiles = [None if chance(rng, hidden) else _values(rng, highest) for _ in range(count)]
         if kind == "chain" or (kind == "larger" and chance(rng, 0.5)):
             return chain(rng, habits, [*tiles, _values(rng), _values(rng)])
@@ -139,19 +160,42 @@ def _camera(rng: Rng, kind: str, target: complex, pixels: float, height: float) 
         turn = rng.normal(0, 14) + rng.choice([0, 180])
     upright = chance(rng, 0.88 if tilt > 35 else 0.5)
     roll = rng.normal(0, 8) if upright else rng.uniform(0, 360)
-    distance = log_uniform(rng, 11 + 1.5 * height, 45)
+    loose = kind in ("scatter", "dice", "larger", "nothing")
+    distance = log_uniform(rng, (6.5 if loose else 10) + 1.5 * height, 40)
+    stretch = 0j
+    if chance(rng, 0.45 if tilt > 38 else 0.15):  # a lid's camera has the table low in its picture
+        way = rng.normal(np.pi / 2, 0.6) if chance(rng, 0.7) else rng.uniform(0, np.pi)
+        stretch = rng.uniform(0.02, 0.35 if loose else 0.18) * np.exp(1j * way)
     target += (
         1j * np.exp(1j * np.radians(turn)) * np.tan(np.radians(tilt)) * height * rng.random() * 0.7
     )
-    return Camera((SIZE, SIZE), (target.real, target.imag), pixels, distance, tilt, turn, roll)
+    aim = target.real, target.imag
+    return Camera((SIZE, SIZE), aim, pixels, distance, tilt, turn, roll, stretch)
 
 
-def training_scene(seed: int, number: int) -> Scene:
+def _on_edge(rng: Rng, pieces: list[Piece], camera: Camera) -> list[Piece]:
+    """Return a row of tiles that stand as a player's hand does, roughly facing the camera."""
+    yaw = np.radians(camera.turn) + rng.uniform(-1.2, 1.2)
+    middle, hidden = complex(*rng.normal(camera.target, 1.6)), chance(rng, 0.3)
+    places = middle + np.arange(-2, 3) * rng.uniform(2.1, 2.6) * np.exp(1j * yaw)
+    row = [
+        Tile(at, yaw + rng.normal(0, 0.08), None if hidden else _values(rng), on_edge=True)
+        for at in places.tolist()
+    ]
+    return [tile for tile in row if is_free(tile, pieces)]
+
+
+def training_scene(seed: int, number: int, confusing: bool = False) -> Scene:
     rng = np.random.default_rng([seed, number])
-    hard = chance(rng, HARD_SHARE)
-    kind = pick(rng, square=5.5, columns=3.5, chain=1) if hard else pick(rng, **MIX)
-    highest = int(rng.choice([9, 12])) if kind == "larger" else 6
+    hard = chance(rng, HARD_SHARE) and not confusing
+    mix = CONFUSING_MIX if confusing else MIX
+    kind = pick(rng, square=5.5, columns=3.5, chain=1) if hard else pick(rng, **mix)
+    highest = int(rng.choice([9, 12, 12])) if kind == "larger" else 6
     stage = random_stage(rng, highest=highest, mixed=kind == "dice", hard=hard)
+    if confusing and kind in ("columns", "scatter"):
+        stage = with_hard_backs(rng, stage)
+    elif not hard:
+        stage = varied(rng, stage, may_be_card=kind == "scatter")
     die_side = max(2 * float(dice.cube["hx"]) for dice in stage.dice)
     habits = random_habits(rng, stage.tiles.length)
     if hard:
@@ -161,27 +205,38 @@ def training_scene(seed: int, number: int) -> Scene:
     target = (places.mean() + places[rng.integers(len(places))]) / 2 + complex(
         *rng.normal(0, 0.7, 2)
     )
-    pixels = rng.uniform(34, 52) if kind == "dice" else rng.uniform(27, 40)
+    pixels = rng.uniform(34, 58) if kind == "dice" else rng.uniform(27, 42)
     extras: list[Array] = []
     things = [(piece.at, 0.5 if isinstance(piece, Die) else 1.0) for piece in pieces]
-    cluttered = chance(rng, {"nothing": 0.8, "dice": 0.45}.get(kind, 0.25))
+    cluttered = chance(rng, {"nothing": 0.85, "dice": 0.45}.get(kind, 0.25))
     for _ in range(rng.integers(2, 11) if cluttered else 0):
         at = target + complex(*rng.uniform(-3.8, 3.8, 2))
-        parts, reach = clutter.random_thing(rng, stage.marks, at, 2.5 * (kind == "nothing"))
+        if confusing:
+            parts, reach = clutter.seeming_die(rng, stage.marks, at)
+        else:
+            parts, reach = clutter.random_thing(rng, stage.marks, at, 2.5 * (kind == "nothing"))
         if all(abs(at - other) > 0.8 * reach + far for other, far in things):
             extras += parts
             things.append((at, 0.5 * reach))
     height = (
         max((p.level for p in pieces if isinstance(p, Tile)), default=0) * stage.tiles.thickness
     )
-    if chance(rng, 0.1):
+    if chance(rng, 0.11):
         tip, reach_in = target + complex(*rng.normal(0, 2.2, 2)), np.exp(1j * rng.uniform(0, 7))
         extras += clutter.hand(rng, tip, reach_in, height + rng.uniform(1.2, 3.2))
-    shot = stage.shoot(pieces, _camera(rng, kind, target, pixels, height), extras)
+    camera = _camera(rng, kind, target, pixels, height)
+    if kind == "scatter" and camera.tilt > 35 and stage.tiles.length < 2.07 and chance(rng, 0.4):
+        pieces += _on_edge(rng, pieces, camera)
+    shot = stage.shoot(pieces, camera, extras)
     unit = pixels * (die_side if kind == "dice" else 1)
-    hand = cv2.resize(shot.hand.astype(np.uint8), (SIZE // 4,) * 2, interpolation=cv2.INTER_AREA)
+    middles = slice(COVER_STEP // 2, None, COVER_STEP)
+    cover = (BY_HAND * shot.hand[middles, middles] + BY_DIE * shot.dice[middles, middles]).astype(
+        "u1"
+    )
     picture = cv2.convertScaleAbs(
         shot.picture, alpha=metered_gain(shot.picture) ** rng.uniform(0.4, 1)
     )
-    jpeg = to_jpeg(degrade(rng, picture, unit), int(rng.integers(70, 97)))
-    return Scene(jpeg, shot.labels, np.packbits(hand > 0), unit)
+    # A slant shortens the squares, and a blur to suit their width would leave nothing to read.
+    depth = unit * np.cos(np.radians(camera.tilt)) ** 0.8
+    jpeg = to_jpeg(degrade(rng, picture, depth), int(rng.integers(70, 97)))
+    return Scene(jpeg, shot.labels, cover, unit)

@@ -20,6 +20,7 @@ class Tile:
     values: tuple[int, int] | None
     level: int = 0
     buried: bool = False
+    on_edge: bool = False
 
     def half(self, which: int) -> complex:
         return self.at + (which - 0.5) * complex(np.exp(1j * self.yaw))

@@ -28,29 +28,65 @@ def _opacity(canvas: Array) -> Array:
     return cv2.resize(canvas, (DECAL_SIZE,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
 
 
-def card(rng: Rng, marks: Marks, at: complex, yaw: float) -> list[Array]:
-    mask, corner, lobes = _canvas(2), _canvas(2), int(rng.integers(2, 5))
+def _suit(rng: Rng) -> Array:
+    """Return the outline of a diamond, a heart, a spade or a club, about two units across."""
+    turns = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    heart = np.sin(turns) ** 3 - 1j * (np.cos(np.outer(turns, [1, 2, 3])) @ (0.8, -0.3, -0.13))
+    club = (0.8 + 0.25 * np.cos(3 * turns)) * np.exp(1j * turns)
+    return [np.array([1.1, 1j, -1.1, -1j]), 1j * heart, -1j * heart, club][rng.integers(4)]
+
+
+def _card_face(rng: Rng, marks: Marks) -> int:
+    mask, corner, suit = _canvas(2), _canvas(2), _suit(rng)
     rails = [(x, y) for x in np.linspace(38, 154, rng.integers(2, 5)) for y in (58, 134)]
-    spots = [*rails * chance(rng, 0.7), *[(96, 96)] * chance(rng, 0.65)]
-    turns = np.linspace(0, 2 * np.pi, 24)
-    suit = (1 + rng.uniform(0.12, 0.3) * np.cos(lobes * turns)) * np.exp(1j * turns)
+    middles = [[], [96], [96], [38, 154], [38, 96, 154]][rng.integers(5)]
+    spots = [*rails * chance(rng, 0.55), *((x, 96) for x in middles)]
+    size = rng.uniform(1, 2.2) if len(spots) == 1 else 1
     for x, y in spots:
-        points = np.stack([x + 14 * suit.real, y + 18 * suit.imag], -1)
+        points = np.stack([x + 15 * size * suit.real, y + 18 * size * suit.imag], -1)
         cv2.fillPoly(mask, [points.astype(np.int32)], 255)
     if not spots:
         mask[30:162, 22:170] = doodle(rng, 148, 25)[:132] * 255
     write(rng, corner, (4, 26), 1, 1.0)
     cv2.circle(corner, (16, 38), 7, 255, -1)
     ink = hsv(0, 0.9, 0.8) if chance(rng, 0.5) else np.full(3, 0.1)
-    decal = marks.add_decal(ink, _opacity(mask | corner.T | corner.T[::-1, ::-1]))
+    return marks.add_decal(ink, _opacity(mask | corner.T | corner.T[::-1, ::-1]))
+
+
+def cards(rng: Rng, marks: Marks, at: complex, yaw: float) -> list[Array]:
+    """Return one playing card, or a few that overlap."""
     width, paper = log_uniform(rng, 0.6, 3), np.full(3, rng.uniform(0.8, 0.97))
-    size = 1.42 * width, width, rng.uniform(0.01, 0.03)
-    return [block(at, yaw, size, colour=paper, corner=0.06 * width, decal=decal)]
+    size, step = (1.42 * width, width, rng.uniform(0.01, 0.02)), 0.25j * width * np.exp(1j * yaw)
+    look: dict[str, Any] = {"colour": paper, "corner": 0.06 * width}
+    return [
+        block(at + k * step, yaw - 0.15 * k, size, 0.02 * k, decal=_card_face(rng, marks), **look)
+        for k in range(rng.choice([1, 1, 2, 3]))
+    ]
+
+
+def gadget(rng: Rng, marks: Marks, at: complex, yaw: float) -> list[Array]:
+    """Return a labelled case with a slotted metal end, such as a memory stick or a lighter."""
+    width, way = log_uniform(rng, 0.6, 1.6), np.exp(1j * yaw)
+    length, label, slots = width * rng.uniform(2.5, 3.6), _canvas(2), _canvas()
+    cv2.rectangle(label, (int(rng.integers(10, 70)), 25), (180, 167), int(rng.integers(130)), -1)
+    for row in range(60, 170, int(rng.integers(35, 70))):
+        write(rng, label, (70, row), 6, 0.8)
+    for x in (28, 62)[: rng.integers(1, 3)]:
+        slots[20:38, x : x + 14] = slots[58:76, x : x + 14] = 255
+    case = np.full(3, 0.12) if chance(rng, 0.5) else any_colour(rng)
+    printed = marks.add_decal(any_colour(rng), _opacity(label))
+    plug, slotted = (0.7 * width, 0.7 * width, 0.25 * width), marks.add_decal(case, _opacity(slots))
+    end = at + way * (length + plug[0]) / 2
+    return [
+        block(at, yaw, (length, width, 0.4 * width), colour=case, decal=printed),
+        block(end, yaw, plug, colour=np.full(3, 0.8), decal=slotted),
+    ]
 
 
 def brick(rng: Rng, marks: Marks, at: complex, yaw: float) -> list[Array]:
     pitch, colour = log_uniform(rng, 0.3, 0.7), vivid(rng) if chance(rng, 0.7) else any_colour(rng)
-    along, across = int(rng.choice([2, 2, 3, 4, 4, 4, 6])), int(rng.choice([1, 2, 2, 2]))
+    along, across = int(rng.choice([1, 2, 2, 2, 3, 4, 4, 4, 6])), int(rng.choice([1, 2, 2, 2]))
+    along, across = max(along, across), min(along, across)
     height, way = pitch * rng.choice([0.4, 1.2]), pitch * np.exp(1j * yaw)
     size = along * pitch, across * pitch, height
     if chance(rng, 0.3):  # upside down, it shows a rim and tubes
@@ -110,10 +146,14 @@ def ruled_board(rng: Rng, marks: Marks, at: complex, yaw: float) -> list[Array]:
     pitch, count = log_uniform(rng, 0.2, 1.1), int(rng.integers(5, 14))
     colour, lines = hsv(rng.uniform(22, 45), rng.uniform(0.3, 0.7), 0.85), _canvas(2)
     ticks = ((np.arange(count) + 0.5) * len(lines) / count).astype(int).tolist()
-    if chance(rng, 0.3):
+    if chance(rng, 0.45):
         for x in ticks:
             for y in ticks[:: int(1 + count % 2)]:
                 cv2.circle(lines, (x, y), max(1, 25 // count), 255, -1)
+        if chance(rng, 0.5):  # a cribbage board rules its holes off in lanes and groups
+            gap = len(lines) // count // 2
+            lines[[max(0, x - gap) for x in ticks[:: rng.integers(1, 6)]]] = 255
+            lines[:, [max(0, y - gap) for y in ticks]] = 255
         decal = marks.add_decal(colour * 0.15, _opacity(lines))
         parts = [block(at, yaw, (count * pitch, count * pitch, 0.2), colour=colour)]
         for k in range(-1, 2):
@@ -149,7 +189,8 @@ def token(rng: Rng, marks: Marks, at: complex, yaw: float) -> list[Array]:
 
 
 LOOKALIKES = {
-    "card": card,
+    "card": cards,
+    "gadget": gadget,
     "brick": brick,
     "token": token,
     "keyboard": keyboard,

@@ -130,7 +130,9 @@ def render(
     width, height = (round(side * finer) for side in camera.size)
     fine = replace(camera, size=(width, height), pixels_a_half=camera.pixels_a_half * finer)
     bodies = np.array(parts, BODY).reshape(-1)
-    corners = _corners(bodies)
+    placed, on_edge = bodies.copy(), bodies["on_edge"] > 0
+    placed["hy"][on_edge], placed["hz"][on_edge] = bodies["hz"][on_edge], bodies["hy"][on_edge]
+    corners = _corners(placed)
     seen = fine.project(corners)
     boxes = np.hstack([seen.min(1), seen.max(1) + 2]).clip(0, [width, height] * 2).astype(np.int32)
     eye, rays = fine.eye, np.linalg.inv(fine.matrix)
@@ -139,7 +141,7 @@ def render(
     tracer.cast_rays(bodies, boxes, eye, rays, depth, owner)
 
     look = record(LOOK, room.look, pixel=1.2 / (fine.pixels_a_half * fine.distance))
-    ground = _ground(bodies, corners, room, camera, look)
+    ground = _ground(placed, corners, room, camera, look)
     decals = np.array(marks.decals, np.float32).reshape(-1, DECAL_SIZE, DECAL_SIZE, 6)
     scene = bodies, np.array(marks.pips, PIPS), decals, _veins(), room.table, ground
     light = np.empty((height, width, 3), np.float32)

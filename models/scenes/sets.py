@@ -44,7 +44,7 @@ _SPOTS: list[list[tuple[float, float]]] = [
 ]
 
 
-def _spots(value: int) -> Array:
+def spots_of(value: int) -> Array:
     return np.array(_SPOTS[value], float).reshape(-1, 2)
 
 
@@ -56,12 +56,12 @@ def _black(rng: Rng) -> Array:
     return hsv(rng.uniform(0, 360), rng.uniform(0, 0.25), rng.uniform(0.05, 0.2))
 
 
-def _ink(rng: Rng, ground: Array) -> Array:
+def plain_ink(rng: Rng, ground: Array) -> Array:
     light = lightness(ground) + rng.uniform(-0.12, 0.12)
     return _black(rng) if light > 0.55 else _white(rng)
 
 
-def _coloured_ink(rng: Rng, ground: Array) -> Array:
+def coloured_ink(rng: Rng, ground: Array) -> Array:
     while True:
         colour = hsv(rng.uniform(0, 360), rng.uniform(0.25, 1), rng.uniform(0.25, 0.98))
         if np.abs(colour - ground).max() > 0.4 and abs(lightness(colour - ground)) > 0.14:
@@ -88,11 +88,15 @@ class Dice:
     cube: Array
     patterns: list[int]
     side_pips: bool
+    emblem: tuple[int, int] | None = None
+    """The value whose face bears an emblem in place of pips, and that emblem's decal."""
 
     def showing(self, rng: Rng, value: int) -> Array:
         around = rng.permutation([v for v in (1, 2, 3) if v not in (value, 7 - value)])
         a, b = (int(v if chance(rng, 0.5) else 7 - v) for v in around)
         sides = [self.patterns[v] if self.side_pips else 0 for v in (a, 7 - a, b, 7 - b)]
+        if self.emblem and self.emblem[0] == value:
+            return record(BODY, self.cube, faces=[0, *sides], decal=self.emblem[1])
         return record(BODY, self.cube, faces=[self.patterns[value], *sides])
 
 
@@ -139,7 +143,7 @@ def _back_decal(rng: Rng, marks: Marks, ground: Array) -> int:
     mask = cv2.resize(canvas, (DECAL_SIZE,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
     if style == "embossed":
         return marks.add_decal(ground * 0.6, mask * rng.uniform(0, 0.5), mask * rng.normal(0, 1.5))
-    ink = _coloured_ink(rng, ground) if chance(rng, 0.7) else _ink(rng, ground)
+    ink = coloured_ink(rng, ground) if chance(rng, 0.7) else plain_ink(rng, ground)
     return marks.add_decal(ink, mask * rng.uniform(0.5, 1))
 
 
@@ -149,7 +153,7 @@ def _face_decal(rng: Rng, marks: Marks, ground: Array, spread: Array, moulded: b
         canvas = np.zeros((DECAL_SIZE, 2 * DECAL_SIZE), np.uint8)
         if chance(rng, 0.6):
             radius = int(rng.integers(8, 13))
-            for spot in np.vstack([_spots(9) * spread * 96 + (x, 48) for x in (48, 144)]):
+            for spot in np.vstack([spots_of(9) * spread * 96 + (x, 48) for x in (48, 144)]):
                 cv2.circle(canvas, spot.astype(int).tolist(), radius, 255, 3)
         else:
             motif = ornament(rng, int(rng.choice([16, 24, 32])))
@@ -176,7 +180,7 @@ def random_set(
         "wood": hsv(rng.uniform(20, 40), rng.uniform(0.3, 0.7), rng.uniform(0.4, 0.9)),
         "tinted": vivid(rng),
     }[material]
-    ink = _ink(rng, ground) if chance(rng, 0.92) else _coloured_ink(rng, ground)
+    ink = plain_ink(rng, ground) if chance(rng, 0.92) else coloured_ink(rng, ground)
     by_value = chance(rng, 0.7 if highest > 6 else 0.4 if material in ("ivory", "white") else 0.08)
     moulded = chance(rng, (0.85 if hard else 0.4) if material == "black" else 0.03)
     spread = rng.uniform(0.21, 0.31) * rng.uniform(0.93, 1.05, 2)
@@ -190,12 +194,12 @@ def random_set(
         shape = DIAMOND if chance(rng, 0.02) else ROUND
     patterns = []
     for value in range(highest + 1):
-        spots = _spots(value) * (1, -mirror if chance(rng, 0.1) else mirror)
+        spots = spots_of(value) * (1, -mirror if chance(rng, 0.1) else mirror)
         patterns.append(
             marks.add_pips(
                 (spots[:, ::-1] if across else spots) * spread + (outward, 0),
                 radius=min(radius, 0.085) if value > 9 else radius,
-                colour=_coloured_ink(rng, ground) if by_value else ink,
+                colour=coloured_ink(rng, ground) if by_value else ink,
                 shape=shape,
                 depth=depth,
                 rim=rim,
@@ -234,7 +238,7 @@ def random_set(
     return DominoSet(face, back, patterns)
 
 
-def _glints(rng: Rng, marks: Marks) -> int:
+def glints(rng: Rng, marks: Marks) -> int:
     """The streaks that a lamp leaves on a polished or clear die."""
     mask = np.zeros((DECAL_SIZE, DECAL_SIZE), np.float32)
     for _ in range(rng.integers(1, 4)):
@@ -255,7 +259,7 @@ def random_dice(rng: Rng, marks: Marks, side: float, squat: bool = False) -> Dic
         "ivory": hsv(rng.uniform(30, 55), rng.uniform(0.15, 0.4), rng.uniform(0.7, 0.95)),
         "black": _black(rng),
     }.get(material, vivid(rng) * rng.choice([1, 1, 0.55]))
-    ink = _ink(rng, ground) if chance(rng, 0.85) else _coloured_ink(rng, ground)
+    ink = plain_ink(rng, ground) if chance(rng, 0.85) else coloured_ink(rng, ground)
     if material == "marbled" and chance(rng, 0.3):
         ink = hsv(45, 0.6, rng.uniform(0.7, 0.95))
     spread = rng.uniform(0.2, 0.285)
@@ -268,7 +272,7 @@ def random_dice(rng: Rng, marks: Marks, side: float, squat: bool = False) -> Dic
         narrow = rng.uniform(0.82, 1) if value == 6 else rng.choice([-1, 1])
         patterns.append(
             marks.add_pips(
-                _spots(value) * (spread, spread * narrow),
+                spots_of(value) * (spread, spread * narrow),
                 radius=rng.uniform(0.13, 0.22) if large else radius,
                 colour=red if is_red else ink,
                 depth=depth,
@@ -294,6 +298,6 @@ def random_dice(rng: Rng, marks: Marks, side: float, squat: bool = False) -> Dic
         grain=rng.uniform(0.4, 1),
         streak=rng.uniform(10, 40),
         gloss=rng.uniform(0.2, 1),
-        decal=_glints(rng, marks) if chance(rng, 0.6 if material == "glass" else 0.15) else -1,
+        decal=glints(rng, marks) if chance(rng, 0.6 if material == "glass" else 0.15) else -1,
     )
     return Dice(cube, patterns, not squat)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from companion.vision.classes import BACK, COVERED, HAND, LONE_DIE, MANY
-from models.scenes.bodies import BODY, SKIN, Array, Marks, Rng, chance, record
+from models.scenes.bodies import BODY, DIE, SKIN, Array, Marks, Rng, chance, record
 from models.scenes.camera import Camera
 from models.scenes.layouts import Die, Piece, Tile
 from models.scenes.render import Room, random_room, render
@@ -18,11 +18,13 @@ LABEL = np.dtype(
         ("patch", "f4", (2, 3)),  # from the square's own coordinates to pixels; a partner is at +x
         ("drop", "f4", 2),  # from its middle to the foot of its stack, or of the die
         ("kind", "i1"),
-        ("die", "i1"),
+        ("value", "i1"),  # of the die there, or else the half's pips
         ("level", "i1"),
         ("visible", "f4"),
     ]
 )
+_LEAST_FACING = 0.4
+"""The share of its full area that a half on edge must show to count as a piece."""
 _PROBES = np.array([complex(x, y) for x in (-0.3, 0, 0.3) for y in (-0.3, 0, 0.3)])
 
 
@@ -31,6 +33,8 @@ class Shot:
     picture: Array
     labels: Array
     hand: Array
+    dice: Array
+    """Which pixels show a die, as `hand` says which show a hand."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,11 @@ class _Square:
     z: float
     foot: float
     kind: int
-    die: int
+    value: int
     level: int
     owners: tuple[int, ...]
+    rise: float = 0.0
+    """How far the square's second axis goes up, which it does only on a tile on edge."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,8 @@ class Stage:
             made["colour"] *= rng.uniform(0.97, 1.03)
             floor = self.tiles.thickness * piece.level
         x, y = piece.at.real, piece.at.imag
+        if isinstance(piece, Tile) and piece.on_edge:
+            return record(BODY, made, x=x, y=y, z=made["hy"], yaw=piece.yaw, on_edge=1)
         return record(BODY, made, x=x, y=y, z=floor + made["hz"], yaw=piece.yaw)
 
     def _squares(self, pieces: Sequence[Piece], bodies: list[Array]) -> list[_Square]:
@@ -84,11 +92,16 @@ class Stage:
                 for which, inward in enumerate((way, -way)):
                     along = inward * self.tiles.length / 2
                     at = piece.at - along / 2
-                    kind = min(piece.values[which], MANY) if piece.values else BACK
+                    pips = piece.values[which] if piece.values else 0
+                    kind = min(pips, MANY) if piece.values else BACK
+                    if piece.on_edge:
+                        at, rise = at - 0.5j * way * thick, 2 * which - 1
+                        squares.append(_Square(at, along, 0j, 0.5, 0, kind, pips, 0, (k,), rise))
+                        continue
                     rider, value = next(
                         ((j, die.value) for j, die in riders if abs(die.at - at) < 0.4), (k, 0)
                     )
-                    kind = COVERED if value else kind
+                    kind, value = (COVERED, value) if value else (kind, pips)
                     squares.append(
                         _Square(
                             at, along, inward * -1j, top, 0, kind, value, piece.level, (k, rider)
@@ -107,7 +120,8 @@ class Stage:
         picture, owner = render([*bodies, *extras], self.marks, self.room, camera, finer)
         is_skin = np.array([*(part["kind"] == SKIN for part in [*bodies, *extras]), False])
         labels = _labels(self._squares(pieces, bodies), camera, owner, is_skin)
-        return Shot(picture, labels, is_skin[owner])
+        is_die = np.array([*(part["kind"] == DIE for part in [*bodies, *extras]), False])
+        return Shot(picture, labels, is_skin[owner], is_die[owner])
 
 
 def _labels(squares: list[_Square], camera: Camera, owner: Array, is_skin: Array) -> Array:
@@ -117,6 +131,7 @@ def _labels(squares: list[_Square], camera: Camera, owner: Array, is_skin: Array
     offsets = np.array([0, 0.5, -0.5, 0.5j, -0.5j, 0, *_PROBES])
     flat = np.array([s.at + offsets.real * s.along + offsets.imag * s.across for s in squares])
     heights = np.array([[s.z] * 5 + [s.foot] + [s.z] * len(_PROBES) for s in squares])
+    heights = heights + np.outer([s.rise for s in squares], offsets.imag)
     seen = camera.project(np.stack([flat.real, flat.imag, heights], -1))
     labels["patch"] = np.stack([seen[:, 1] - seen[:, 2], seen[:, 3] - seen[:, 4], seen[:, 0]], -1)
     labels["drop"] = seen[:, 5] - seen[:, 0]
@@ -127,11 +142,13 @@ def _labels(squares: list[_Square], camera: Camera, owner: Array, is_skin: Array
     for k, square in enumerate(squares):
         handed = is_skin[shown[k]].mean() > 0.5
         labels["kind"][k] = HAND if handed else square.kind
-        labels["die"][k], labels["level"][k] = square.die, square.level
+        labels["value"][k], labels["level"][k] = square.value, square.level
         labels["visible"][k] = sum(body in square.owners for body in shown[k].tolist()) / len(
             _PROBES
         )
-    return labels[inside.any(-1)]
+    lying = np.array([not square.rise for square in squares])
+    facing = np.linalg.det(labels["patch"][:, :, :2]) > _LEAST_FACING * camera.pixels_a_half**2
+    return np.asarray(labels[inside.any(-1) & (lying | facing)])
 
 
 def random_stage(

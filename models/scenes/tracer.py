@@ -14,7 +14,9 @@ Triple = tuple[float, float, float]
 
 def compiled(function: Function) -> Function:
     compiler: Any = numba.njit
-    return cast(Function, compiler(cache=True, fastmath=True, error_model="numpy")(function))
+    # Nothing here allocates, and counting references to the arrays would double the time.
+    options = {"cache": True, "fastmath": True, "error_model": "numpy", "_nrt": False}
+    return cast(Function, compiler(**options)(function))
 
 
 @compiled
@@ -71,10 +73,14 @@ def cast_rays(
         ox = c * (eye[0] - b.x) + s * (eye[1] - b.y)
         oy = c * (eye[1] - b.y) - s * (eye[0] - b.x)
         oz = eye[2] - b.z
+        if b.on_edge:
+            oy, oz = oz, -oy
         for row in range(boxes[k, 1], boxes[k, 3]):
             for column in range(boxes[k, 0], boxes[k, 2]):
                 wx, wy, dz = _ray(rays, column, row)
                 dx, dy = c * wx + s * wy, c * wy - s * wx
+                if b.on_edge:
+                    dy, dz = dz, -dy
                 xs, ys, zs = _slab(ox, dx, b.hx), _slab(oy, dy, b.hy), _slab(oz, dz, b.hz)
                 t = max(xs[0], ys[0], zs[0], 0.0)
                 far = min(xs[1], ys[1], zs[1], depth[row, column])
@@ -123,6 +129,13 @@ def _pip(p: Any, s: float, t: float, soft: float, colour: Triple) -> tuple[Tripl
         if inside > 0:
             colour = _mix(colour, p.colour, inside * p.paint)
             colour = _mix(colour, (0.0, 0.0, 0.0), inside * p.rim * (away / p.radius) ** 4)
+            if p.shine != 0:
+                off = sqrt(
+                    (ds / p.radius - p.shine_spot[0]) ** 2 + (dt / p.radius - p.shine_spot[1]) ** 2
+                )
+                tone = 1.0 if p.shine > 0 else 0.0
+                share = _clamp((p.shine_spot[2] - off) * p.radius / soft + 0.5)
+                colour = _mix(colour, (tone, tone, tone), inside * share * abs(p.shine))
             slope = -inside * p.depth / p.radius
             return colour, slope * ds, slope * dt
     return colour, 0.0, 0.0
@@ -234,10 +247,14 @@ def shade(
                 b = bodies[k]
                 c, s = cos(b.yaw), sin(b.yaw)
                 at = (c * (x - b.x) + s * (y - b.y), c * (y - b.y) - s * (x - b.x), z - b.z)
+                if b.on_edge:
+                    at = at[0], at[2], -at[1]
                 colour, n = _surface(b, pips, decals, noise, at, t * look.pixel)
+                if b.on_edge:
+                    n = n[0], -n[2], n[1]
                 normal, gloss = (c * n[0] - s * n[1], s * n[0] + c * n[1], n[2]), b.gloss
                 # The map of heights has no rounded edges, which would lie in their own shadow.
-                z += min(b.z + b.hz - z, 0.25) * _clamp(4 * n[2])
+                z += min(b.z + (b.hy if b.on_edge else b.hz) - z, 0.25) * _clamp(4 * n[2])
             nx, ny, nz = normal
             if k >= 0 and bodies[k].kind == SKIN:
                 room, lamp = 1.0, 1.0

@@ -25,7 +25,7 @@ def test_labels_lie_where_the_pips_are():
 
 def test_batches_ask_about_every_kind_of_thing():
     rng, scenes = np.random.default_rng(0), [training_scene(0, k) for k in range(24)]
-    _, answers = reader_batch(rng, scenes, {}, 600)
+    _, answers = reader_batch(rng, scenes, 600)
     assert {*range(7), classes.BACK, classes.COVERED, classes.TABLE} <= set(answers["kind"])
     assert ((answers["kind"] == UNASKED) != (answers["die_face"] == UNASKED)).all()
     _, maps, _ = finder_batch(rng, scenes, 24)

@@ -13,8 +13,8 @@ from models.scenes.generate import SIZE, Scene
 from models.scenes.stage import DIE_TOP
 
 
-def lures_in(rng: Rng, scene: Scene, finder: Net) -> tuple[Array, Array]:
-    """The patches of false halves and of false dice, at a scale that may well be wrong."""
+def hard_negatives(rng: Rng, scene: Scene, finder: Net) -> tuple[Array, Array]:
+    """Return the patches of false halves and of false dice, at a scale that may well be wrong."""
     side = 16 * round(SIZE * log_uniform(rng, 9, 40) / scene.unit / 16)
     picture = cv2.resize(from_jpeg(scene.jpeg), (side, side), interpolation=cv2.INTER_AREA)
     maps, back = (

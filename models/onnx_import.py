@@ -10,13 +10,18 @@ _KERNEL_RMS = 0.1
 """About where training leaves a kernel. Its size sets how far one step turns it."""
 
 
-def revive(net: nn.Module, file: Path, pixels: Tensor) -> None:
-    """Give `net` the file's answers. `pixels` is a typical batch, for the norms' statistics."""
+def load_onnx(net: nn.Module, file: Path, pixels: Tensor) -> None:
+    """Give `net` the file's answers, and leave any outputs that the file lacks untrained.
+
+    `pixels` is a typical batch, from which the batch norms get their statistics.
+    """
     graph = onnx.load(file).graph
     stored = {
         each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer
     }
-    net.load_state_dict(stored, strict=False)
+    for name, own in net.state_dict().items():
+        if name in stored:
+            own[: len(stored[name])] = stored[name]
     hooks = []
     for node in graph.node:
         if node.op_type not in ("Conv", "MatMul") or node.input[1].startswith("head"):
@@ -38,7 +43,7 @@ def revive(net: nn.Module, file: Path, pixels: Tensor) -> None:
 def _unfold(
     convolution: nn.Module, norm: nn.Module, kernel: Tensor, bias: Tensor
 ) -> torch.utils.hooks.RemovableHandle:
-    """The export merged the two layers. The next batch that passes parts them again."""
+    """Part a convolution from its batch norm, which the export merged, when a batch next passes."""
     scale = kernel.flatten(1).square().mean(1).sqrt().clamp(min=1e-8) / _KERNEL_RMS
     convolution.weight.data.copy_(kernel / scale[:, None, None, None])
 

@@ -1,0 +1,38 @@
+"""What decides a training run's result, and the folder that keeps it apart from other runs."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+ROUNDS = 8
+"""Both nets are trained, validated and exported this many times, so a run can be judged early."""
+USUAL_ROUNDS = 4
+"""The rounds that add usual scenes. The next adds confusing ones, and the rest add none."""
+_SHARDS_A_ROUND = 10
+_STEPS = {"finder": 3520, "reader": 5600}
+"""As many as one core takes in under an hour. From nothing, five times as many are needed."""
+
+
+@dataclass(frozen=True)
+class Run:
+    """`share` scales the scenes and the steps. `start` holds ONNX files to go on from."""
+
+    seed: int = 0
+    share: float = 1.0
+    start: Path | None = None
+    tables: Path | None = None
+
+    def folder(self, work: Path) -> Path:
+        """Return a folder named by all that the result depends on, the training code included."""
+        digest = hashlib.sha256(repr((self.seed, self.share)).encode())
+        inputs = (Path(__file__).parent, "**/*.py"), (self.start, "*.onnx"), (self.tables, "*.jpg")
+        for folder, pattern in inputs:
+            for file in sorted(folder.glob(pattern)) if folder else ():
+                digest.update(file.read_bytes())
+        return work / f"seed-{self.seed}-{digest.hexdigest()[:10]}"
+
+    def shards_by(self, round_number: int) -> int:
+        return max(1, round(_SHARDS_A_ROUND * self.share * min(round_number, USUAL_ROUNDS + 1)))
+
+    def steps_by(self, name: str, round_number: int) -> int:
+        return max(round_number, round(_STEPS[name] * self.share * round_number / ROUNDS))
