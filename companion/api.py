@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from companion.advice import ColumnsHint, SquareHint
+    from companion.reading import KnownSet
     from companion.vision.photo import Photo
 
     File = str | os.PathLike[str] | bytes
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     Source = Picture | dict[str, Any] | Position | Reading
 
 THINK = 0.5
+SET_SIZES = (6, 9, 12)
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,23 @@ class Hinted:
 Answer = Pieces | Reading | Scored | Hinted
 
 
-def see(source: Picture) -> Pieces:
-    """The tiles, backs and dice in a photo, in any arrangement."""
-    return reader.see(_photo(source))
+def see(source: Picture, *, highest: int = 6, known_set: KnownSet | None = None) -> Pieces:
+    """The tiles, backs and dice in a photo, in any arrangement, and the sum of the tiles' pips.
+
+    `highest` is 9 or 12 for a double-nine or double-twelve set.
+    """
+    if highest not in SET_SIZES:
+        raise ValueError(f"highest must be 6, 9 or 12, not {highest!r}")
+    return reader.see(_photo(source), int(highest), known_set)
 
 
 def read(
-    source: Source, game: str | None = None, *, rules: Iterable[str] = (), sets: int | None = None
+    source: Source,
+    game: str | None = None,
+    *,
+    rules: Iterable[str] = (),
+    sets: int | None = None,
+    known_set: KnownSet | None = None,
 ) -> Reading:
     r"""The position in a photo, a text or JSON, with its doubts and the rules that it breaks.
 
@@ -106,13 +118,19 @@ def read(
             position = replace(position, sets=sets)
         return Reading(position, problems(position, options))
     photo = _photo(source)
-    return reader.read(photo, game, options, sets or 1)
+    return reader.read(photo, game, options, sets or 1, known_set)
 
 
-def score(source: Source, *, rules: Iterable[str] = (), sets: int | None = None) -> Scored:
+def score(
+    source: Source,
+    *,
+    rules: Iterable[str] = (),
+    sets: int | None = None,
+    known_set: KnownSet | None = None,
+) -> Scored:
     """Read a Domingo square, finished or not, and score its lines."""
     options = _options(rules, "domingo")
-    reading = read(source, "domingo", rules=options, sets=sets)
+    reading = read(source, "domingo", rules=options, sets=sets, known_set=known_set)
     assert isinstance(reading.position, Square)
     scored = scoring.score(reading.position, options)
     return Scored(reading, scored.total, scored.lines)
@@ -127,6 +145,7 @@ def hint(
     think: float = THINK,
     drawn: Tile | None = None,
     rolls: Sequence[int] = (),
+    known_set: KnownSet | None = None,
 ) -> Hinted:
     """Read a position, and find what to play within `think` seconds.
 
@@ -139,7 +158,7 @@ def hint(
     if drawn or rolls:
         game = game or "domingo"
     options = _options(rules, game)
-    reading = read(source, game, rules=options, sets=sets)
+    reading = read(source, game, rules=options, sets=sets, known_set=known_set)
     if drawn or rolls:
         reading = _with_drawn(reading, drawn, rolls, options)
     return Hinted(reading, advice.hint(reading.position, options, think))

@@ -17,13 +17,13 @@ from tests.vision.picture_files import saved, scene
 
 # What is promised: a later version may add to these, and may take nothing away.
 FUNCTIONS = {
-    "see": "source",
+    "see": "source * highest",
     "read": "source game * rules sets",
     "score": "source * rules sets",
     "hint": "source game * rules sets think drawn rolls",
 }
 TYPES = {
-    "Pieces": "pieces sure retake tiles dice face_down",
+    "Pieces": "pieces sure retake tiles dice face_down pips left_out",
     "Reading": "position sure problems doubts questions retake outlines",
     "Scored": "reading total lines",
     "Hinted": "reading advice",

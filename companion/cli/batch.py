@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from companion.cli.inputs import Opener
 
 _TIPS = {
+    "not-double-six": "`companion see --set 9` or `--set 12` counts their pips.",
     "which-game": "Name it with --game.",
     "no-drawn-tile": "Name it with --drawn, as in --drawn 3-5.",
     "needs-value": "(--roll gives the drawn tile's; a cell's is typed in the grid.)",

@@ -10,6 +10,7 @@ import click
 from companion import api
 from companion.cli import options
 from companion.cli.batch import answer_each
+from companion.cli.known_set import with_known_set
 from companion.rules import Rules, Tile
 
 
@@ -69,4 +70,4 @@ def hint(
     answer = partial(
         api.hint, game=game, rules=rules, sets=sets, think=think, drawn=drawn, rolls=rolls
     )
-    answer_each(inputs, opener, answer, as_json, overlay)
+    answer_each(inputs, opener, with_known_set(answer), as_json, overlay)

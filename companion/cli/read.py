@@ -8,6 +8,7 @@ import click
 from companion import api
 from companion.cli import options
 from companion.cli.batch import answer_each
+from companion.cli.known_set import with_known_set
 from companion.rules import Rules
 
 
@@ -30,4 +31,4 @@ def read(
     options.check_rules(rules, game)
     opener = partial(api.photo_or_position, game=game, rules=rules)
     answer = partial(api.read, game=game, rules=rules, sets=sets)
-    answer_each(inputs, opener, answer, as_json, overlay)
+    answer_each(inputs, opener, with_known_set(answer), as_json, overlay)

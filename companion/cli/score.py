@@ -8,6 +8,7 @@ import click
 from companion import api
 from companion.cli import options
 from companion.cli.batch import answer_each
+from companion.cli.known_set import with_known_set
 from companion.rules import Rules
 
 
@@ -23,4 +24,5 @@ def score(
     """Score a Domingo square, line by line."""
     options.check_rules(rules, "domingo")
     opener = partial(api.photo_or_position, game="domingo", rules=rules)
-    answer_each(inputs, opener, partial(api.score, rules=rules, sets=sets), as_json, overlay)
+    answer = with_known_set(partial(api.score, rules=rules, sets=sets))
+    answer_each(inputs, opener, answer, as_json, overlay)

@@ -90,8 +90,12 @@ def _pieces(pieces: Pieces) -> list[str]:
         lines.append(f"Pips: {pieces.pips}")
     if pieces.face_down:
         lines.append(f"Face down: {pieces.face_down}")
+    if pieces.left_out:
+        lines.append(
+            f"Left out, but perhaps pieces: {len(pieces.left_out)} (--overlay shows where)"
+        )
     doubt = [] if pieces.sure else ["Not all of this is sure: check it against the table."]
-    return (lines or ["No tiles or dice were found."]) + doubt
+    return lines + doubt if pieces.pieces else ["No tiles or dice were found.", *lines]
 
 
 def _position(reading: Reading, to_lay: Mapping[Place, int] | None = None) -> list[str]:

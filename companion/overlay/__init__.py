@@ -51,7 +51,7 @@ def drawn(answer: Answer, photo: Photo | None) -> Pixels:
 
 
 def _draw_pieces(canvas: Canvas, pieces: Pieces) -> None:
-    for piece in pieces.pieces:
+    for piece in (*pieces.pieces, *pieces.left_out):
         canvas.frame(piece.outline, SURE if piece.sure else DOUBT)
     for piece in pieces.pieces:
         name = "-".join(map(str, piece.values)) or FACE_DOWN

@@ -17,10 +17,14 @@ from companion.vision.pairing import SeenTile, paired
 from companion.vision.photo import Photo
 from companion.vision.reader import normalised
 
-_VIEWS, _STEPS, _STIFFNESS = 8, 150, 0.02
+_VIEWS = 8
+"""The crops of each half that are learnt from: its four turns, twice, each a little shifted."""
+_STEPS, _STIFFNESS = 150, 0.02
+"""The steps of gradient descent, and the L2 penalty that keeps one photo from undoing the net."""
 _FEATURES = 192
+"""The width of the reader's last hidden layer."""
 _IMPLAUSIBLE = 9.0
-"""A tile that the count forces against evidence this strong is taken to be missing."""
+"""Minus the log of a chance. A tile that only a worse reading would supply is taken as missing."""
 
 
 @cache

@@ -1,110 +1,120 @@
-"""The pieces in a photo, in any arrangement."""
+"""The pieces in a photo, in any arrangement, and which of them are in doubt."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from companion.reading import retake
 from companion.reading.doubts import THRESHOLDS
+from companion.reading.presence import piece_odds, tile_odds
 from companion.reading.results import Piece, Pieces
-from companion.rules import ALL_TILES
 from companion.vision import affine, classes
+from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.pairing import SeenTile, paired, tile_corners
 from companion.vision.photo import Photo
-from companion.vision.reader import Tops, normalised
+from companion.vision.reader import normalised
 
-_LIKELY, _LIKELY_PLAIN = 0.95, 0.998
-"""A tile's chance counts the evidence of both halves as if independent, so it must be high."""
-_CLEAR, _LIKELY_DIE = 0.999, 0.6
-_LEAST_DIE = 10
-"""Pixels a side. The pips of a smaller one could not be told from a carpet's tufts."""
-_ODD_SIZE, _ODD_PLAIN_SIZE, _PERSPECTIVE = 0.14, 0.08, 0.04
+if TYPE_CHECKING:
+    from companion.reading.known_sets import KnownSet
+
+_SURELY_THERE, _PERHAPS_THERE = 2.0, -2.0
+"""Log odds. Between them, a thing is marked as in doubt, whether it is counted or left out."""
+_CLEAR_HALF = 0.985
+"""The chance from which a half without a partner is taken for a sign of a missed tile."""
+_STRAY = 0.02
+"""How likely a tile is to lie there twice or to be of a larger set, against being misread."""
+_OBSCURED = 0.5
+"""The chance of being hidden or burnt out from which a half is in doubt, whatever it shows."""
+_Kind = Literal["tile", "back", "die"]
 
 
-def _is_plain(tile: SeenTile) -> bool:
-    """A back or the 0-0, which much else on a table looks like."""
-    return bool(tile.back_chance > 0.5 or tile.pips[:, 0].min() > 0.5)
+@dataclass(frozen=True)
+class _Found:
+    """A thing with the log odds of its being a piece, and the chance of these values if it is."""
+
+    kind: _Kind
+    values: tuple[int, ...]
+    patches: Array
+    odds: float
+    chance: float
+
+    def piece(self, detections: Detections) -> Piece:
+        whole = len(self.patches) == 2
+        corners = tile_corners(self.patches) if whole else affine.corners(self.patches[0])
+        sure = self.odds > _SURELY_THERE and self.chance > THRESHOLDS["pieces"]
+        return Piece(self.kind, self.values, detections.outline(corners), bool(sure))
 
 
 def likely_tiles(tiles: list[SeenTile]) -> list[SeenTile]:
-    """Leave out weak ones, and those of another size than the nearest clear face-up tile."""
-    clear = [tile for tile in tiles if tile.chance > _CLEAR and not _is_plain(tile)]
-
-    def is_of_the_set(tile: SeenTile) -> bool:
-        if not clear:
-            return True
-        nearest = min(clear, key=lambda other: float(np.linalg.norm(other.centre - tile.centre)))
-        mine, theirs = (affine.sizes(each.halves.patches).mean() for each in (tile, nearest))
-        halves_away = np.linalg.norm(nearest.centre - tile.centre) / theirs
-        slant = np.sin(np.radians(affine.tilts(nearest.halves.patches).mean()))
-        allowed = _ODD_PLAIN_SIZE if _is_plain(tile) else _ODD_SIZE
-        return bool(abs(np.log(mine / theirs)) < allowed + _PERSPECTIVE * slant * halves_away)
-
-    likely = (t for t in tiles if t.chance > (_LIKELY_PLAIN if _is_plain(t) else _LIKELY))
-    return list(filter(is_of_the_set, likely))
+    """Leave out weak tiles, and those of another size than the nearest clear face-up one."""
+    return [tile for tile, odds in zip(tiles, tile_odds(tiles), strict=True) if odds > 0]
 
 
-def _without_twins(tiles: list[SeenTile], dice: Tops) -> tuple[list[SeenTile], Tops]:
-    """A square taken both for a half and for a die's top is one thing: two dice, or else a tile."""
-    kept, is_die = [], np.ones(len(dice), bool)
-    for tile in tiles:
-        patches = tile.halves.patches
-        twins = np.abs(affine.within(patches, dice.centres)).max(-1) < 0.4
-        twins &= affine.sizes(dice.patches) > 0.85 * affine.sizes(patches)[:, None]
-        twins &= (tile.halves.chance_of(classes.COVERED) < 0.5)[:, None]
-        if twins.any(1).sum() < (2 if tile.chance > _CLEAR else 1):
-            kept.append(tile)
-            is_die &= ~twins.any(0)
-    return kept, dice[is_die]
+def _likeliest(table: Array) -> tuple[int, int]:
+    first, second = np.unravel_index(table.argmax(), table.shape)
+    return int(first), int(second)
 
 
-def _any_clear(tiles: list[SeenTile], dice: Tops, candidates: int) -> bool:
-    """Where not one piece is clear, the unclear ones are specks of a carpet or some other thing."""
-    clear = [tile for tile in tiles if tile.chance > _CLEAR]
-    if not all(map(_is_plain, clear)):
-        return True
-    # Plain tiles alone, among many more that are nearly such, are the squares of a board or cloth.
-    if clear and 0.7 * candidates < len(tiles) <= len(ALL_TILES):
-        return True
-    values = normalised(dice.faces[:, 1:]).max(1, initial=-9)
-    return bool(((dice.is_die > 0.1) & (values > np.log(0.95))).any())
+def _tiles(tiles: list[SeenTile], odds: Array, highest: int) -> list[_Found]:
+    """Read each tile's values, the clearest first, on the ground that a set has no tile twice."""
+    tables = [np.outer(*tile.every_pips) for tile in tiles]
+    faces = [k for k, tile in enumerate(tiles) if odds[k] > 0 and tile.back_chance < 0.5]
+    one_set = len(faces) - len({frozenset(_likeliest(tables[k])) for k in faces}) < 2
+    in_set = np.where(np.arange(classes.MOST_PIPS + 1) <= highest, 1, _STRAY * (highest > 6))
+    priors, found = np.outer(in_set, in_set), []
+    for k in np.argsort([-table.max() for table in tables]).tolist():
+        tile, table = tiles[k], tables[k] * priors
+        values: tuple[int, ...] = ()
+        if (chance := tile.back_chance) <= 0.5:
+            values = _likeliest(table)
+            ruled_out = tables[k][priors == 0].sum()
+            chance = table[values] / (table.sum() + ruled_out) * (1 - tile.back_chance)
+            chance *= priors[values]  # a second or a stray tile is read as seen, but never sure
+            if one_set and k in faces:
+                priors[values] = priors[values[::-1]] = _STRAY
+        chance *= tile.halves.obscured.max() < _OBSCURED
+        kind: _Kind = "tile" if values else "back"
+        found.append(_Found(kind, values, tile.halves.patches, odds[k], chance))
+    return found
 
 
-def _tile_piece(detections: Detections, tile: SeenTile) -> Piece:
-    outline, least = detections.outline(tile_corners(tile.halves.patches)), THRESHOLDS["pieces"]
-    if tile.back_chance > 0.5:
-        return Piece("back", (), outline, tile.chance * tile.back_chance > least)
-    pips = tile.pips[:, :7]
-    chance = tile.chance * (1 - tile.back_chance) * pips.max(1).prod()
-    return Piece("tile", tuple(pips.argmax(1).tolist()), outline, bool(chance > least))
-
-
-def see(photo: Photo) -> Pieces:
-    """Every tile, back and die. A picture without any gives none."""
-    detections = Detections(photo)
-    retake.refuse_if_black(detections)
-    retake.refuse_larger_sets(detections)
-    found, single = paired(detections)
-    tops, chances, _ = detections.dice
-    tiles, dice = _without_twins(likely_tiles(found), tops[chances > _LIKELY_DIE])
-    dice = dice[
-        affine.sizes(dice.patches) * max(photo.size) / detections.pyramid.longest > _LEAST_DIE
+def _dice(detections: Detections, odds: Array) -> list[_Found]:
+    tops = detections.dice[0]
+    faces = np.exp(normalised(tops.faces[:, 1:]))
+    return [
+        _Found("die", (int(faces[k].argmax()) + 1,), tops.patches[[k]], odds[k], faces[k].max())
+        for k in range(len(tops))
     ]
-    if not _any_clear(tiles, dice, len(found)):
-        tiles, dice = [], dice[:0]
-    pieces = [_tile_piece(detections, tile) for tile in tiles]
-    for patch, faces in zip(dice.patches, np.exp(dice.faces[:, 1:]), strict=True):
-        sure = bool(faces.max() > THRESHOLDS["pieces"])
-        pieces.append(
-            Piece(
-                "die", (int(faces.argmax()) + 1,), detections.outline(affine.corners(patch)), sure
-            )
-        )
-    patches = np.concatenate([dice.patches, *(tile.halves.patches for tile in tiles)])
-    advice = retake.advice(photo, detections, patches)
-    left_out = len(found) + (chances > 0.15).sum() - len(pieces)
-    unsettled = len(single) or left_out or ((chances > 0.15) & (chances < 0.9)).any()
-    repeated = len({tuple(sorted(p.values)) for p in pieces if p.kind == "tile"}) < sum(
-        p.kind == "tile" for p in pieces
-    )
-    sure = all(piece.sure for piece in pieces) and not (unsettled or repeated or advice)
-    return Pieces(tuple(pieces), sure, tuple(advice))
+
+
+def _lone_halves(detections: Detections, found: list[_Found]) -> list[_Found]:
+    """Return the clear halves that belong to no piece but are of the tiles' size."""
+    tiles = [each.patches for each in found if each.odds > 0 and each.kind != "die"]
+    if not tiles:
+        return []
+    patches = detections.halves.patches[detections.half_chances > _CLEAR_HALF]
+    taken = np.concatenate([each.patches for each in found if each.odds > _PERHAPS_THERE])
+    free = np.abs(affine.within(patches, taken[:, :, 2])).max(-1).min(-1) > 0.6
+    alike = np.abs(np.log(affine.sizes(patches) / np.median(affine.sizes(np.array(tiles))))) < 0.25
+    return [_Found("tile", (), patch[None], 0, 0) for patch in patches[free & alike]]
+
+
+def see(photo: Photo, highest: int = 6, known_set: "KnownSet | None" = None) -> Pieces:
+    """Find every tile, back and die. `highest` is the most pips that a half of the set has."""
+    detections = Detections(photo, adapter=known_set.adapter if known_set else None, careful=True)
+    retake.refuse_if_black(detections)
+    if highest == 6:
+        retake.refuse_larger_sets(detections)
+    tiles = paired(detections)[0]
+    odds, die_odds = piece_odds(detections, tiles, photo.size)
+    found = _tiles(tiles, odds, highest) + _dice(detections, die_odds)
+    found += _lone_halves(detections, found)
+    counted = [each for each in found if each.odds > 0]
+    pieces = tuple(each.piece(detections) for each in counted)
+    left_out = tuple(each.piece(detections) for each in found if _PERHAPS_THERE < each.odds <= 0)
+    patches = np.concatenate([np.zeros((0, 2, 3)), *(each.patches for each in counted)])
+    advice = tuple(retake.advice(photo, detections, patches))
+    sure = bool(pieces) and all(piece.sure for piece in pieces) and not (left_out or advice)
+    return Pieces(pieces, sure, advice, left_out)

@@ -13,15 +13,18 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 CROP = 60
+"""The side, in pixels, of what the reader sees: enough to tell twelve pips apart."""
 CROP_SPAN = 2.6
 """A crop is this many squares wide: at a slant, a die's top lies well outside its cell."""
 STRIDE = 4
+"""The finder answers once for this many pixels, each way."""
 BEST_SIZE = 20.0
 """The side of a square, in pixels, that the finder sees best."""
 
 _QUARTERS = np.array([[[1, 0], [0, 1]], [[0, -1], [1, 0]], [[-1, 0], [0, -1]], [[0, 1], [-1, 0]]])
 _CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _SQUASH_GAIN = 4
+"""Brings a square's slant into the range of the finder's other outputs, about -1 to 1."""
 
 
 def _conformal_parts(patches: Array) -> tuple[Array, Array]:

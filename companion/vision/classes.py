@@ -2,6 +2,7 @@
 
 MANY = 7
 """Classes 0 to 6 are a half with so many pips; this is one with more."""
+MOST_PIPS = 12
 BACK = 8
 COVERED = 9
 """A half with a die on it."""
@@ -21,7 +22,10 @@ SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 KIND, DIE_HERE, PARTNER, CELL_FIT = slice(0, 14), slice(14, 20), slice(20, 24), slice(24, 30)
 # The reader, asked about a die's top face: class 0 is no die.
 DIE_FACE, DIE_FIT = slice(30, 37), slice(37, 43)
-READER_OUTPUTS = 43
+# The reader, asked about a cell again: which of 7 to 12 a half of MANY has, and whether a die, a
+# hand or glare keeps the cell from view.
+HIGH_PIPS, OBSCURED = slice(43, 49), 49
+READER_OUTPUTS = 50
 FIT_GAIN = 8
 """A fit is the true patch relative to the one asked about, less the identity, times this."""
 

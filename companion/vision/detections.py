@@ -1,6 +1,7 @@
 """Everything that the nets make of one photo, before any game is thought of."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -15,14 +16,22 @@ from companion.vision.regions import SearchRegion, around, whole
 from companion.vision.scale import piece_span
 
 _FALLBACK_HALVES = 24
+"""The halves taken to span a picture in which no scale finds anything: about a webcam's view."""
 _LEAST_CHANCE = 0.08
-_ENOUGH_FOR_A_PLANE, _DEEP_VIEW = 10, 1.7
-_CLOSER = 1.4
+"""Squares less likely than this are dropped, as no layout's evidence would bring them back."""
+_CLASH = 0.55
+"""Squares whose middles are nearer than this, in sides, overlap too much to be two."""
+_ENOUGH_FOR_A_PLANE = 10
+"""The clear halves that it takes to tell the table's perspective."""
+_DEEP_VIEW = 1.7
+"""The ratio of near to far halves' heights from which one scale no longer suits both."""
+_FURTHER, _CLOSER = 0.75, 1.4
+"""The scales of further looks. Both keep a half well within the finder's 9 to 36 pixels."""
 
 
 def _apart(patches: Array, chances: Array) -> Array:
-    """The numbers of the squares to keep: likely enough, and not on top of a likelier one."""
-    clash = np.abs(affine.within(patches, patches[:, :, 2])).max(-1) < 0.55
+    """Return the numbers of the squares that are likely enough and not under a likelier one."""
+    clash = np.abs(affine.within(patches, patches[:, :, 2])).max(-1) < _CLASH
     kept: list[int] = []
     for k in np.argsort(-chances).tolist():
         if chances[k] > _LEAST_CHANCE and not clash[kept, k].any():
@@ -31,7 +40,7 @@ def _apart(patches: Array, chances: Array) -> Array:
 
 
 def agreed(found: Array, read: Array) -> Array:
-    """One chance for a half, from the finder's and the reader's, which has the closer look."""
+    """Pool the two nets' chances of a half. The reader looks closer, and so counts for more."""
     return _pooled(found.clip(0.03, 0.93), 0.8, read.clip(1e-4, 1 - 1e-4), 0.9)
 
 
@@ -41,9 +50,11 @@ def _pooled(found: Array, finder_weight: float, read: Array, reader_weight: floa
 
 
 class Detections:
-    """Without a `region`, the pieces' size is searched for, and the whole picture is looked at.
+    """The halves and dice of one picture.
 
+    Without a `region`, the pieces' size is searched for, and the whole picture is looked at.
     A `thorough` one looks again from closer, as what is far or high differs in size from the rest.
+    A `careful` one takes the mean of three looks, and has a careful reader: it is thrice as slow.
     """
 
     def __init__(
@@ -52,12 +63,17 @@ class Detections:
         region: Callable[[Pyramid], SearchRegion] | None = None,
         adapter: Array | None = None,
         thorough: bool = False,
+        careful: bool = False,
     ) -> None:
         self._photo, self.pyramid = photo, Pyramid(photo)
         self.reader = Reader(self.pyramid, adapter)
         self._region = region(self.pyramid) if region else self._searched()
+        self.reader = replace(self.reader, careful=careful)
         self.found = find(self.pyramid, self._region)
-        if thorough:
+        if careful:
+            others = (find(self.pyramid, self._region.enlarged(k)) for k in (_FURTHER, _CLOSER))
+            self.found = self.found.averaged(*others)
+        elif thorough:
             self.found = self.found.joined(find(self.pyramid, self._region.enlarged(_CLOSER)))
 
     @cached_property
@@ -84,7 +100,7 @@ class Detections:
         return self._read_halves[2]
 
     def _on_a_die(self, cells: Cells) -> Array:
-        """Which seeming halves are a die's top or front: from a low angle the two make a tile."""
+        """Tell which seeming halves are a die's top or front, which look like a tile from low."""
         tops, chances, feet = self.dice
         drops, sizes = feet - tops.centres, affine.sizes(tops.patches)
         lengths = np.linalg.norm(drops, axis=1)
@@ -105,7 +121,7 @@ class Detections:
         return Detections(self._photo, lambda _: self._region, self.reader.adapter, thorough=True)
 
     def levelled(self) -> "Detections":
-        """Of flat tiles in a low view, a second look in which the far ones are no smaller."""
+        """If flat tiles are seen from low down, look again with the far ones enlarged."""
         patches = self.halves.patches[self.half_chances > 0.97]
         if len(patches) < _ENOUGH_FOR_A_PLANE:
             return self

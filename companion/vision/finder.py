@@ -1,6 +1,7 @@
 """Where halves, dice and hands may be, by one pass of the finder at one scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -10,15 +11,25 @@ from companion.vision.affine import Array
 from companion.vision.nets import FINDER
 from companion.vision.plane import Plane
 from companion.vision.pyramid import Pyramid
+from companion.vision.reader import sigmoid
 from companion.vision.regions import SearchRegion
 
 _LEAST_SCORE = 0.2
+"""The finder's chance from which a place is worth the reader's time."""
 _MOST_CANDIDATES = 160
+"""Nearly thrice a set's 56 halves. It bounds the time that a busy picture takes."""
+_SAME_PLACE = 0.3
+"""Two looks mean the same square if its middles are nearer than this, in sides."""
+_EXPOSURE, _MOST_GAIN = 190, 5
+"""A dim picture is brightened towards this level of 255, as in training, by at most this factor."""
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Squares, the likeliest first. A drop leads from one's middle to the foot of its pile."""
+    """The squares that the finder proposes, the likeliest first.
+
+    A drop leads from a square's middle to the table below it, and a level counts the tiles between.
+    """
 
     patches: Array
     scores: Array
@@ -34,12 +45,27 @@ class Candidates:
         )
 
     def joined(self, other: "Candidates") -> "Candidates":
-        """Both looks' squares. Of two in one place, the likelier is kept."""
+        """Return the squares of both looks. Of two in one place, the likelier is kept."""
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         both = Candidates(*map(np.concatenate, pairs))
         both = both[np.argsort(-both.scores)]
         same = np.abs(affine.within(both.patches, both.patches[:, :, 2])).max(-1, initial=0) < 0.2
         return both[~np.triu(same, 1).any(0)]
+
+    def averaged(self, *others: "Candidates") -> "Candidates":
+        """Return the squares of all the looks, each with its mean score in the best two."""
+        every = reduce(Candidates.joined, others, self)
+        scores = [
+            (
+                look.scores
+                * (
+                    np.abs(affine.within(every.patches, look.patches[:, :, 2])).max(-1)
+                    < _SAME_PLACE
+                )
+            ).max(1, initial=_LEAST_SCORE / 2)
+            for look in (self, *others)
+        ]
+        return replace(every, scores=np.sort(scores, 0)[-2:].mean(0))
 
 
 @dataclass(frozen=True)
@@ -58,16 +84,15 @@ class FinderOutput:
         halves, dice = self.halves.joined(other.halves), self.dice.joined(other.dice)
         return FinderOutput(halves, dice, self.hand, self.to_base)
 
+    def averaged(self, *others: "FinderOutput") -> "FinderOutput":
+        halves = self.halves.averaged(*(other.halves for other in others))
+        return replace(self, halves=halves, dice=self.dice.averaged(*(o.dice for o in others)))
+
     def hand_at(self, points: Array) -> Array:
-        """The chance that a hand covers each point."""
+        """Return the chance that a hand covers each point."""
         seen = self.to_base.points_of(points) // affine.STRIDE
         x, y = seen.clip(0, np.array(self.hand.shape[::-1]) - 1).astype(int).T
-        return _sigmoid(self.hand[y, x])
-
-
-def _sigmoid(logits: Array) -> Array:
-    chances: Array = 1 / (1 + np.exp(-logits.clip(-30, 30)))
-    return chances
+        return sigmoid(self.hand[y, x])
 
 
 def candidates_of(maps: Array, heat: int, shape: slice, to_base: Plane) -> Candidates:
@@ -76,7 +101,7 @@ def candidates_of(maps: Array, heat: int, shape: slice, to_base: Plane) -> Candi
     order = np.argsort(-maps[rows, columns, heat])[: 25 * _MOST_CANDIDATES]
     rows, columns = rows[order], columns[order]
     values = maps[rows, columns].astype(float)
-    scores, shapes = _sigmoid(values[:, heat]), values[:, shape]
+    scores, shapes = sigmoid(values[:, heat]), values[:, shape]
     shapes[:, :2] = (np.stack([columns, rows], -1) + 0.5 + shapes[:, :2]) * affine.STRIDE - 0.5
     backs = np.linalg.inv(affine.from_shape(shapes[:, 2:7].clip(-5, 5), shapes[:, :2])[:, :, :2])
     described = np.hstack([shapes, values[:, [classes.LEVEL]]])
@@ -97,7 +122,9 @@ def candidates_of(maps: Array, heat: int, shape: slice, to_base: Plane) -> Candi
 def find(pyramid: Pyramid, region: SearchRegion) -> FinderOutput:
     picture = pyramid.view(region.plane, region.size)
     brightest = float(np.percentile(picture[::4, ::4].max(-1), 99.5))
-    picture = cv2.convertScaleAbs(picture, alpha=float(np.clip(190 / (brightest + 1), 1, 5)))
+    picture = cv2.convertScaleAbs(
+        picture, alpha=float(np.clip(_EXPOSURE / (brightest + 1), 1, _MOST_GAIN))
+    )
     maps = FINDER.run(picture[None])[0]
     return FinderOutput(
         candidates_of(maps, classes.HALF_HEAT, classes.HALF_SHAPE, region.plane),

@@ -14,7 +14,10 @@ Cell = tuple[int, int]
 
 HALF_SIDE = 0.96
 """A half's side in cells, which include the usual gap."""
-_OFF_CELL, _ASKEW, _REACH = 0.3, 0.33, 2.4
+_OFF_CELL, _ASKEW = 0.3, 0.33
+"""How far a carelessly laid half lies from its cell's middle, and from its axes, in cells."""
+_REACH = 2.4
+"""The longest step to a further half, in cells: two bridge a die or a missed half."""
 
 
 @dataclass(frozen=True)

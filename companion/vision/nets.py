@@ -11,6 +11,7 @@ from companion.vision.affine import Array
 
 WEIGHTS = Path(__file__).parent / "weights"
 _MOST_THREADS = 4
+"""The nets are too small to gain from more."""
 
 
 def _threads() -> int:

@@ -1,4 +1,4 @@
-"""Halves into tiles, wherever they lie."""
+"""The pairing of halves into tiles, wherever they lie."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,11 @@ from companion.vision.reader import Cells
 
 _SIDES = np.array(classes.SIDES)
 _BEAM = 48
+"""The partial pairings kept in the search: enough for a whole set laid in one block."""
+_MOST_OFF, _OFF_COST = 0.42, 12
+"""How far a partner may lie from its place, in sides, and the log odds that its square costs."""
 _UNFOUND = 0.12
-"""Stands for the finder's score where it missed a half that its partner points to."""
+"""The score taken for a half that the finder missed: a little under the least that it reports."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,12 @@ class SeenTile:
         shares: Array = chances / chances.sum(1, keepdims=True)
         return shares
 
+    @property
+    def every_pips(self) -> Array:
+        """For each half, the chance of each number from 0 to 12."""
+        few, many = np.split(self.pips, [classes.MANY], 1)
+        return np.hstack([few, many * np.exp(self.halves.high_pips)])
+
 
 def tile_corners(patches: Array) -> Array:
     """The outline of two halves together."""
@@ -62,7 +71,7 @@ def _gains(halves: Cells, chances: Array) -> Array:
     off = np.linalg.norm(local - _SIDES[side], axis=-1)
     pointing = np.take_along_axis(halves.partners, side, 1).clip(-6)
     odds = np.log(chances / (1 - chances)).clip(-4, 5)
-    one_way = np.where(off < 0.42, odds[:, None] + pointing - 12 * off**2, -np.inf)
+    one_way = np.where(off < _MOST_OFF, odds[:, None] + pointing - _OFF_COST * off**2, -np.inf)
     backs = halves.chance_of(classes.BACK) / halves.is_half.clip(1e-6)
     alike = np.outer(backs, backs) + np.outer(1 - backs, 1 - backs)
     gains: Array = one_way + one_way.T + np.log(alike + 0.01)

@@ -10,6 +10,12 @@ from companion.vision.affine import Array
 from companion.vision.pyramid import Pyramid
 
 _SAMPLE = 12
+"""The most squares that are measured, which is enough for a steady median."""
+_WHITE = 249
+"""The level of 255 above which a colour is clipped, allowing for a JPEG's noise."""
+_INSIDE = np.mgrid[-2:3, -2:3].reshape(2, -1).T * 0.15
+_AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]) * 1.15
+"""Points on a square and on its eight neighbours, in sides."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,17 @@ class Quality:
 def brightness(pyramid: Pyramid) -> float:
     """The level, out of 255, that the brightest part of the picture reaches."""
     return float(np.percentile(pyramid.base[::8, ::8].max(-1), 99.5))
+
+
+def burnt_out(pyramid: Pyramid, patches: Array) -> Array:
+    """Tell which squares are clipped to white where most of their surroundings are not."""
+
+    def white_share(points: Array) -> Array:
+        seen = points @ patches[:, :, :2].swapaxes(1, 2) + patches[:, None, :, 2]
+        x, y = seen.round().astype(int).clip(0, (pyramid.width - 1, pyramid.height - 1)).T
+        return np.asarray((pyramid.base[y, x].min(-1) > _WHITE).mean(0))
+
+    return np.asarray((white_share(_INSIDE) > 0.7) & (white_share(_AROUND) < 0.5))
 
 
 def quality(pyramid: Pyramid, patches: Array, full_size: tuple[int, int]) -> Quality:

@@ -10,10 +10,12 @@ from companion.vision.plane import Plane, horizon
 from companion.vision.pyramid import Pyramid
 
 _MOST_PIXELS = 1_300_000
+"""The largest picture that the finder gets, which bounds its time and memory."""
 _BLOCK = 16
+"""The finder halves a picture four times, so its sides must be multiples of this many pixels."""
 _UNSLANT = 0.75
-"""Undoing part of a slant keeps far pieces within the finder's range; all of it would make the
-tiles' sides look like faces."""
+"""The share of a slant that is undone. Part of it keeps far pieces within the finder's range; all
+of it would make the tiles' sides look like faces."""
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,16 @@ def _scale_for(span: Array) -> Array:
 
 
 def whole(pyramid: Pyramid, span: Array) -> SearchRegion:
-    """All of the picture, for halves of this width and height."""
+    """Return all of the picture, scaled for halves of this width and height."""
     limits = np.array([pyramid.width, pyramid.height])
     return SearchRegion.of(Plane(np.eye(3)), np.zeros(2), limits, _scale_for(span))
 
 
 def around(pyramid: Pyramid, patches: Array, margin: float, flat: bool) -> SearchRegion:
-    """So many halves around these. If they lie `flat`, far ones are made as large as near ones."""
+    """Return the region within `margin` halves of these patches.
+
+    If they lie `flat`, far ones are made as large as near ones.
+    """
     level = horizon(patches) if flat else Plane(np.eye(3))
     patches = level.flattened(patches)
     span, centres = np.median(affine.spans(patches), 0), patches[:, :, 2]

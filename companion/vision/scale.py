@@ -9,12 +9,18 @@ from companion.vision.reader import Reader, normalised
 from companion.vision.regions import whole
 
 _LONGER_SIDES = (288, 576, 144, 72, 1152)
-"""Commonest first. At each the finder sees squares of about 9 to 36 pixels."""
+"""The sizes in pixels to which a picture is scaled, the commonest first. They step by two, and
+the finder sees squares of about 9 to 36 pixels, so one of them suits any picture."""
 _SAMPLE = 6
+"""The best halves, and the best dice, that the reader is asked about at each scale."""
 _ENOUGH, _SOMETHING = 3.0, 0.7
-"""Evidence that ends the search: at any scale, and before the last and costliest."""
+"""Evidence, in clear pieces, that ends the search: at any scale, and before the costliest one."""
 _WEAK = 0.45
-"""What a back or a blank counts for, since much else looks like one."""
+"""The share that a back or a blank counts for, since much else looks like one."""
+_MOST_PLAIN = 0.15
+"""The most evidence that backs and blanks can give together: less than one fairly clear die's."""
+_NOTHING = 0.02
+"""Evidence below which no scale is believed."""
 
 
 def _typical_span(candidates: Candidates, weights: Array) -> Array:
@@ -27,7 +33,7 @@ def _typical_span(candidates: Candidates, weights: Array) -> Array:
 
 def piece_span(reader: Reader) -> Array | None:
     """The width and height of a half in the base's pixels (of a die, if there are no tiles)."""
-    pyramid, best, size = reader.pyramid, 0.02, None
+    pyramid, best, size = reader.pyramid, _NOTHING, None
     for side in _LONGER_SIDES:
         if side > 2.5 * pyramid.longest and side > min(_LONGER_SIDES):
             continue
@@ -39,11 +45,13 @@ def piece_span(reader: Reader) -> Array | None:
         pipped = kinds[:, 1 : classes.MANY + 1].sum(1) + kinds[:, classes.COVERED]
         half_weights = halves.scores * (pipped + _WEAK * kinds[:, [0, classes.BACK]].sum(1))
         no_die = np.exp(normalised(said[len(halves) :, classes.DIE_FACE])[:, 0])
-        die_weights = dice.scores * (1 - no_die.clip(0, 0.99)) ** 0.2
+        die_weights = dice.scores * (1 - no_die.clip(0, 0.99)) ** 0.35
+        marked = ((halves.scores * pipped) ** 3).sum()
+        plain = _MOST_PLAIN * np.tanh(((half_weights**3).sum() - marked) / (2 * _MOST_PLAIN))
         # The finer the look, the more specks of a cloth there are that could pass for a piece.
-        evidence = ((half_weights**3).sum() + (die_weights**3).sum()) * (0.5 if side > 1000 else 1)
+        evidence = (marked + plain + (die_weights**3).sum()) * (0.5 if side > 1000 else 1)
         if evidence > best:
-            tiled = half_weights.sum() > min(1.2, 0.5 * die_weights.sum())
+            tiled = marked + plain > min(0.6, 0.5 * (die_weights**3).sum())
             candidates, weights = (
                 (found.halves, half_weights) if tiled else (found.dice, die_weights)
             )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from companion import __version__, advice
 from companion.cli import COMMANDS, companion
+from companion.live.saved import CalibrationFile
 from companion.reading.results import Choice, Doubt, Piece, Pieces, Question
 from companion.rules import MAX_TEXT_BYTES, Columns, CompanionError, Move, Square
 from companion.vision.photo import open_photo
@@ -88,9 +89,25 @@ def test_the_reader_is_told_the_game_the_rules_and_the_sets(monkeypatch):
     run("read photo.jpg")
     run("score photo.jpg --rule centre --rule match --sets 3")
     assert calls == [
-        ((64, 96, 3), None, set(), 1),
-        ((64, 96, 3), "domingo", {"centre", "match"}, 3),
+        ((64, 96, 3), None, set(), 1, None),
+        ((64, 96, 3), "domingo", {"centre", "match"}, 3, None),
     ]
+
+
+@pytest.mark.parametrize("command", ["see", "read", "score"])
+def test_a_taught_set_reaches_the_reader_and_an_outdated_one_is_told(monkeypatch, command):
+    with CalibrationFile().editing() as calibration:
+        calibration.sets["bone"] = {"reader": "older", "weights": [[0.5]]}
+        calibration.use_set("bone")
+    calls = use_reader(monkeypatch, Pieces((), False) if command == "see" else reading_of(ROW))
+    assert "Learn it again" in run(f"{command} photo.jpg").stderr
+    assert calls[0][-1].reader == "older"
+
+
+def test_see_takes_the_size_of_the_set(monkeypatch):
+    calls = use_reader(monkeypatch, Pieces((), False))
+    assert [run(f"see photo.jpg --set {size}").exit_code for size in (12, 7)] == [0, 2]
+    assert calls == [((64, 96, 3), 12, None)]
 
 
 @pytest.mark.parametrize(
