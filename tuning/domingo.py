@@ -19,7 +19,7 @@ from tuning.square_network import CENTRE, MATCH, ORDERED, ROLL_AFTER, Frame, bes
 ROUNDS = 1000
 """A round is 600 games: most by the default rules, some under `match`, some under any options."""
 RATE = 0.001
-"""Adam's step size at the start. It falls evenly to nothing."""
+"""This is Adam's step size at the start. It falls evenly to nothing."""
 REPLAYS = 3
 """A position is learned from so many times, on average. That costs half as much as playing it."""
 LARGEST_ERROR = 12
@@ -231,6 +231,7 @@ def value_and_learn(
     error = min(max(value - target, -LARGEST_ERROR), LARGEST_ERROR)
     learner.gradient[FRAME_COUNT, count] += error
     for corner in range(24, -1, -1):
+        # A frame that makes up under 2% of the value is not worth a backward pass.
         if values[corner] > 0.02 * whole:
             empty = look_through(frame, square, corner)
             # The activations of the frame that was valued last are still there.

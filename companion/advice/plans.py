@@ -35,7 +35,7 @@ class Plan(NamedTuple):
 class Planner(NamedTuple):
     """How a solitaire is advised. `worth` values a position in `unit`s, more being better.
 
-    Two values within `margin` of each other are as good as the network can tell.
+    A review calls a turn as good as the hint's if it is within `margin` of it.
     """
 
     plan: Callable[[Columns, Rules, float], Plan]

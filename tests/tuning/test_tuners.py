@@ -64,6 +64,14 @@ def test_a_tiny_run_learns_a_stacked_game(tune, game, effort, most):
     assert sum(game.outcome and game.moves < most for game in games) >= 3
 
 
+def test_the_shipped_weights_of_patience_keep_their_strength():
+    learner = new_learner(weights.load("patience")["weights"], patience_network.UNITS)
+    seed_compiled_code(1000)
+    *_, won = patience.self_play(learner, patience.new_search(700), 3000, 700, 0.0)
+    # So short a search wins 19%, and two standard errors are 1.4%.
+    assert won.mean() > 0.175
+
+
 def assert_gradient_is_the_slope(learner, value):
     direction = np.random.default_rng(0).normal(size=learner.weights.shape).astype(np.float32)
     expected, start = (learner.gradient * direction).sum(), learner.weights.copy()

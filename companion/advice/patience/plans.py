@@ -52,4 +52,5 @@ def worth(position: Columns, rules: Rules) -> float:
     return win_chance(learned["chance"], float(value), position.face_down + 1)
 
 
+# Two turn-ups whose chances differ by 0.02 are as good as the network can tell.
 PATIENCE = Planner(plan, worth, "chance", margin=0.02)

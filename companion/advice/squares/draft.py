@@ -19,9 +19,10 @@ from companion.rules import (
     say,
     tile_name,
 )
+from companion.rules.positions import SIDE
 
 SPREAD = 1.2
-"""Tiles differ in their worth to a square by this many points, as a standard deviation."""
+"""Tiles differ in their worth to a square by about this many points, as a standard deviation."""
 THREAT = 3.0
 """A rival who trails another by this many points is e times less likely to be the one to beat."""
 
@@ -66,7 +67,7 @@ def pick_hint(
     # Those who have picked are rivals too, but nothing more can be taken from them.
     threats = np.exp([max(rival.values()) / THREAT for rival in rivals])
     threats *= len(rivals) / max(len(rivals) + len(taken), 1) / max(threats.sum(), 1)
-    is_last_round = len(square.cells) >= 23
+    is_last_round = len(square.cells) + 2 >= SIDE * SIDE
 
     def lead(place: int) -> float:
         picks = [place]

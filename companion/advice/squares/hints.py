@@ -27,6 +27,7 @@ from companion.rules import (
 WORK = 500_000
 """The network may look at this many empty cells for each second of thinking."""
 SHOWN = 3
+"""A hint offers this many places."""
 CLOSE = 0.6
 """A place that seems this many points worse than the best hardly ever wins on a closer look."""
 AS_GOOD = 0.25

@@ -54,4 +54,5 @@ def worth(position: Columns, rules: Rules) -> float:
     return -network_for(position.game, rules).values([state])[0]
 
 
+# A plan that seems less than a whole move longer may well be no longer.
 STACKS = Planner(plan, worth, "moves", margin=0.75)
