@@ -36,6 +36,14 @@ def home(page: Page, table: Table) -> None:
     page.wait_for_selector("#take")
 
 
+def guided(page: Page, table: Table) -> None:
+    page.click("#guided")
+    for cell in ("0,1", "0,2"):
+        page.click(f"main:not([aria-busy]) [data-key='{cell}']")
+    page.wait_for_selector("#guide table")
+    page.evaluate("scrollTo(0, 0)")
+
+
 def score(page: Page, table: Table) -> None:
     sample(page)
     page.locator(".lines button").first.click()
@@ -101,19 +109,20 @@ def standings(page: Page, table: Table) -> None:
 
 def review(page: Page, table: Table) -> None:
     page.goto(f"/games/{drafted(table, ['Red', 'White'], 12, choice=-1).id}/review")
-    page.locator(".card").nth(4).evaluate("(card) => card.scrollIntoView()")
+    page.wait_for_selector(".pair")
 
 
 def history(page: Page, table: Table) -> None:
     for _ in range(8):
         play_domingo(table)
     page.goto("/history")
-    page.wait_for_selector(".plot")
+    page.locator(".plot .cost circle").nth(7).wait_for()
 
 
 DARK, JAPANESE = {"color_scheme": "dark"}, {"locale": "ja-JP"}
 SHOTS: dict[Callable[[Page, Table], None], dict[str, Any]] = {
     home: {},
+    guided: {},
     score: {},
     reading: {},
     correcting: {},

@@ -31,6 +31,7 @@ interface Seat {
   rounds: (number | null)[];
   total: number;
   points: number;
+  aided: boolean;
   position: Position;
   moves: number;
   stock: Tile[];
@@ -42,6 +43,8 @@ interface Seat {
   // Of a square:
   score?: number;
   lines?: { title: string; hand_title: string | null; points: number; cells: Place[] }[];
+  unfillable?: { place: Placement; reason: string }[];
+  needs?: { kind: string; cells: Place[]; titles: string[]; hands: { points: number; values: number[][] }[] }[];
   room?: Placement[];
   placements?: Placement[];
   waiting?: Drawn[];
@@ -70,6 +73,10 @@ interface View {
   mode: "solo" | "same-tile" | "draft" | "results";
   rules: Record<string, string>;
   sample: boolean;
+  deal: number | null;
+  dealt: boolean;
+  guided: boolean;
+  retry: boolean;
   status: "playing" | "finished" | "won" | "lost";
   news: { lines: string[]; tone: "plain" | "good" | "warning" };
   undo: string | null;
@@ -83,12 +90,27 @@ interface View {
 
 interface Hint {
   message: string;
-  options?: { place: Placement; expected_score: number; message: string }[];
+  options?: { place: Placement; expected_score: number; message: string; helps: { cells: Place[] }[] }[];
   pick?: number;
   moves?: [number, number][];
   steps?: string[];
+  reasons?: string[];
   status?: string;
   win_chance?: number;
+}
+
+/** What was played in a turn, or what the hint would have played. */
+type Play = { place?: Placement; expected_score?: number; moves?: number[][] };
+
+interface Turn {
+  index: number;
+  number: number;
+  position: Position;
+  chosen: Play;
+  best: Play | null;
+  cost: number | null;
+  why?: string;
+  marked?: Place[];
 }
 
 /** What belongs to one position, and is dropped when that changes. */
@@ -115,6 +137,10 @@ interface Marks {
   /** Empty cells to show, and those of them that can be played. */
   room?: Place[];
   open?: Place[];
+  /** Cells from which every place leaves the square unfillable. */
+  spoiling?: Place[];
+  /** Whether the companion has dealt the tiles, so that none can be missing. */
+  dealt?: boolean;
   /** A tile that is not laid yet, or half of one. */
   ghost?: Drawn & { at: Placement };
   first?: { at: Place; value: string };
@@ -154,20 +180,25 @@ interface Layout {
   caveat?(position: Position): unknown;
   /** What is called out when the game is over. */
   lastWords(seat: Seat, view: View): string | false;
-  canReview?(seat: Seat, view: View): boolean;
-  /** Whether a camera gives hints until they are switched off. */
-  hintsUnasked: boolean;
+  /** Whether a numbered deal can be played with real tiles too. */
+  dealsForTable?: boolean;
+  /** The lesson of a guided game. */
+  guide?(seat: Seat): unknown;
+  /** How the review draws and names a turn. */
+  turnMarks(turn: Turn, play: Play): Marks;
+  turnTitle(turn: Turn): string;
+  turnCaption(play: Play): string | undefined;
   isReadyForHint(seat: Seat): boolean;
   getReadyForHint?(): void;
-  /** A hint that needs no request, such as the rest of a plan. */
-  knownHint?(): Hint | false;
+  /** Scrolls to what the hint points at. */
+  showHint?(): void;
   /** A hint's headline, its details, and then its buttons. */
   hintParts(hint: Hint, step: number): unknown[];
 }
 
 /** The elements of the templates that are more than a plain HTMLElement. */
 type ElementsById = Record<"undo" | "redo" | "take-back" | "hint" | "start" | "start-live" | "learn", HTMLButtonElement> &
-  Record<"auto-hint" | "speak" | "mirrored" | "set-name", HTMLInputElement> &
+  Record<"auto-hint" | "speak" | "mirrored" | "set-name" | "number" | "my-name", HTMLInputElement> &
   Record<"new" | "rules" | "set-up", HTMLAnchorElement> &
   Record<"cameras" | "side", HTMLSelectElement> & {
     "new-game": HTMLFormElement;

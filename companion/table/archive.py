@@ -206,11 +206,12 @@ def _add(store: Store, whole: _Whole) -> bool:
             own = store.game(game.id)
             own_steps = store.steps(own, 0, own.length - 1)
             is_later = updated > store.updated(game.id)
-            if own.setup == game.setup:
+            if replace(own.setup, aided=()) == replace(game.setup, aided=()):
                 goes_on = _begins(own_steps, steps)
                 differs = (own_steps, own.cursor) != (steps, game.cursor)
                 if goes_on and differs and (is_later or len(steps) > own.length):
-                    game = _newer(game, version)
+                    aided = tuple(dict.fromkeys(own.setup.aided + game.setup.aided))
+                    game = _newer(replace(game, setup=replace(own.setup, aided=aided)), version)
                     break
                 if goes_on or _begins(steps, own_steps):
                     return False

@@ -15,6 +15,7 @@ from companion.rules import (
     Position,
     TakeBack,
     TurnUp,
+    as_columns,
     columns,
     game_of,
     say,
@@ -64,8 +65,8 @@ def earlier(edit: GameEdit) -> list[Position]:
 def take_back(edit: GameEdit) -> None:
     if not (positions := earlier(edit)):
         refuse_move(say("There is no move to take back."))
-    seat, (made, *_), before = edit.seat, edit.turns[-1], positions[0]
-    assert isinstance(made, Move) and isinstance(before, Columns)
+    seat, (made, *_), before = edit.seat, edit.turns[-1], as_columns(positions[0])
+    assert isinstance(made, Move)
     edit.begin(say("Took back: {move}", move=edit.game.describe(before, made)))
     edit.note(TakeBack())
     edit.seat = _carried(seat, Move(made.target, made.source), before, max(seat.moves - 1, 0))

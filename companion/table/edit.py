@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from companion.rules import AnyGame, AnyMove, CompanionError, Mend, Rules, TakeBack, game_of, say
+from companion.rules.deals import NumberedDeal
 from companion.rules.moves import PLAYERS_MOVES
 from companion.table import questions
 from companion.table.state import News, Played, Seat, Setup, State, Step, Tone
@@ -34,6 +35,10 @@ class GameEdit:
     @property
     def game(self) -> AnyGame:
         return game_of(self.seat.position)
+
+    @property
+    def deal(self) -> NumberedDeal | None:
+        return NumberedDeal(self.state.game, self.setup.deal) if self.setup.deal else None
 
     @property
     def state(self) -> State:

@@ -5,14 +5,16 @@ import sqlite3
 from contextlib import suppress
 from typing import Annotated, Any
 
-from companion.rules import GAMES, CompanionError
+from companion.rules import GAMES, OPTIONS, CompanionError
 from companion.table.database import Database, surviving_rows
 from companion.table.forms import checked, text
 from companion.table.players import person
+from companion.table.state import SavedGame
 from companion.table.store import reading_rows
 
 PAGE = 20
 PLOTTED = 50
+"""Each player's plot shows at most this many games."""
 _MOST_NAMES = 24
 _RECENT = 200
 """Games whose players are offered for a new one."""
@@ -43,16 +45,19 @@ def listing(database: Database, page: int = 0, playing: bool = False) -> dict[st
 def _summary(row: sqlite3.Row) -> dict[str, Any]:
     try:
         with reading_rows():
+            setup = json.loads(row["setup"])
             return {
                 "id": checked(_Word, row["id"]),
                 "game": GAMES[row["game"]].name,
-                "mode": json.loads(row["setup"])["mode"],
+                "mode": setup["mode"],
+                "deal": None if setup.get("retry") else setup.get("deal"),
+                "aided": bool(setup.get("aided") or setup.get("retry")),
                 "status": checked(_Word, row["status"]),
                 "sample": bool(row["sample"]),
                 "started": int(row["started"]),
                 "players": [
                     {"name": name, "score": score, "place": place}
-                    for name, score, place in json.loads(row["players"])
+                    for name, score, place, *_ in json.loads(row["players"])
                 ],
             }
     except CompanionError:
@@ -70,9 +75,40 @@ def names(db: sqlite3.Connection) -> list[str]:
     return [*filter(None, found.values())][:_MOST_NAMES]
 
 
+def keep_cost(database: Database, game: SavedGame, seat: int, cost: float | None) -> None:
+    """Keep what a player's turns cost beside their score, until the game next changes."""
+    with suppress(CompanionError), database.transaction(write=True) as db:
+        db.execute(
+            "UPDATE games SET players = json_set(players, :seat || '[3]',"
+            " coalesce(json_extract(players, :seat || '[3]'), 0), :seat || '[4]', :cost)"
+            " WHERE id = :id AND version = :version",
+            {"seat": f"$[{seat}]", "cost": cost, "id": game.id, "version": game.version},
+        )
+
+
+_SCORES = """
+SELECT id, seat, name, score, scores.started, json_extract(setup, '$.rules') AS rules,
+    json_extract(setup, '$.mode') = 'draft' AS drafted,
+    coalesce(json_extract(players, '$[' || seat || '][3]'), 0) AS aided,
+    json_extract(players, '$[' || seat || '][4]') AS cost,
+    json_type(players, '$[' || seat || '][4]') IS NOT NULL AS reviewed
+FROM scores JOIN games ON id = scores.game WHERE json_valid(setup) AND json_valid(players)
+"""
+_SOLITAIRES = """
+SELECT game, json_extract(setup, '$.rules') AS rules, count(*) AS played, sum(status = 'won') AS won
+FROM games WHERE sample = 0 AND status IN ('won', 'lost') AND json_valid(setup)
+    AND json_type(setup, '$.aided') IS NULL AND json_type(setup, '$.retry') IS NULL
+GROUP BY game, rules
+"""
+
+
 def statistics(db: sqlite3.Connection) -> dict[str, Any]:
     def rows(query: str) -> list[dict[str, Any]]:
-        return [dict(row) for row in db.execute(query)]
+        found = [dict(row) for row in db.execute(query)]
+        for row in found:
+            if rules := json.loads(row.pop("rules") or "[]"):
+                row["options"] = [option.title for option in OPTIONS if option.name in rules]
+        return found
 
     players: dict[str, dict[str, Any]] = {}
     for name, played, won in db.execute(
@@ -82,18 +118,21 @@ def statistics(db: sqlite3.Connection) -> dict[str, Any]:
         player = players.setdefault(person(name), {"name": name, "played": 0, "won": 0})
         player.update(played=player["played"] + played, won=player["won"] + int(won))
 
-    def scores(order: str) -> list[dict[str, Any]]:
-        found = rows(f"SELECT game AS id, name, score, started FROM scores ORDER BY {order}")
-        return [row | {"name": players[person(row["name"])]["name"]} for row in found]
+    def scores(query: str) -> list[dict[str, Any]]:
+        return [row | {"name": players[person(row["name"])]["name"]} for row in rows(query)]
 
+    rank = "row_number() OVER (PARTITION BY rules, drafted ORDER BY score DESC, started) AS rank"
+    ranked = f"SELECT *, {rank} FROM ({_SCORES}) WHERE NOT aided"
+    latest = scores(f"{_SCORES} ORDER BY scores.started DESC, games.rowid DESC LIMIT {8 * PLOTTED}")
+    plots: dict[str, list[dict[str, Any]]] = {}
+    for row in latest:
+        plots.setdefault(row["name"], []).append(row)
     rivals = [player for player in players.values() if player["played"]]
     return {
         "games": db.execute("SELECT count(*) FROM games").fetchone()[0],
-        "best": scores("score DESC LIMIT 5"),
-        "latest": scores(f"started DESC LIMIT {PLOTTED}")[::-1],
-        "solitaires": rows(
-            "SELECT game, count(*) AS played, sum(status = 'won') AS won FROM games"
-            " WHERE sample = 0 AND status IN ('won', 'lost') GROUP BY game"
-        ),
+        "best": scores(f"SELECT * FROM ({ranked}) WHERE rank <= 5 ORDER BY score DESC, started"),
+        "latest": latest[:PLOTTED][::-1],
+        "plots": [games[:PLOTTED][::-1] for games in plots.values()][:_MOST_NAMES],
+        "solitaires": rows(_SOLITAIRES),
         "players": sorted(rivals, key=lambda each: (-each["played"], -each["won"]))[:_MOST_NAMES],
     }

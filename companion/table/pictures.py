@@ -34,7 +34,7 @@ def record_of(edit: GameEdit) -> Record:
         tuple(choices),
         seat.undone,
         seat.held,
-        draws=mode == "solo" or is_caller,
+        draws=(mode == "solo" or is_caller) and not edit.deal,
         is_alone=mode == "solo",
         is_over=outcome.is_played_out(edit.setup, edit.state),
     )

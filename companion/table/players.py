@@ -69,5 +69,6 @@ def remove(edit: GameEdit) -> None:
 
 def add_points(edit: GameEdit, points: int) -> None:
     """Put points that no square shows, such as a hand's pips, on the player's running total."""
-    edit.begin(say("{points} points were added to the total.", points=points))
+    many = say("{points} points were added to the total.", points=points)
+    edit.begin(say("1 point was added to the total.") if points == 1 else many)
     edit.seat = replace(edit.seat, points=edit.seat.points + points)

@@ -39,6 +39,13 @@ def stock(setup: Setup, state: State) -> tuple[Tile, ...]:
     return tuple(left if len(left) >= len(state.seats) else without(every, taken))
 
 
+def _by_chance(edit: GameEdit, left: Sequence[Tile], count: int) -> Sequence[Tile]:
+    if not edit.deal:
+        return CHANCE.sample(left, count)
+    gone = without(ALL_TILES * edit.setup.sets, left)
+    return edit.deal.still_to_come(gone, edit.setup.sets)[:count]
+
+
 def call(edit: GameEdit, tile: Tile | None, instead: bool = False) -> None:
     """Call the given tile, or one at random. With `instead`, it corrects the last call."""
     called, seats = edit.state.round.turned, edit.state.seats
@@ -48,7 +55,7 @@ def call(edit: GameEdit, tile: Tile | None, instead: bool = False) -> None:
     left = stock(edit.setup, replace(edit.state, round=Round(kept)))
     if not left or not (instead or any(wants_tile(seat, edit.rules) for seat in seats)):
         refuse_move(say("Nobody needs another tile."))
-    tile = tile or CHANCE.choice(left)
+    tile = tile or _by_chance(edit, left, 1)[0]
     if low_first(tile) not in left:
         refuse_move(say("The {tile} has been called already.", tile=tile_name(tile)))
     edit.begin(say("The {tile} is called.", tile=tile_name(tile)), named=False)
@@ -79,7 +86,7 @@ def turn_line(edit: GameEdit, tiles: Sequence[Tile] | None) -> None:
     needed = sum(wants_tile(edit.state.seats[index], edit.rules) for index in old.order)
     if not needed or len(left) < needed:
         refuse_move(say("Nobody needs another tile."))
-    line = tuple(CHANCE.sample(left, min(size, len(left))) if tiles is None else tiles)
+    line = tuple(_by_chance(edit, left, min(size, len(left))) if tiles is None else tiles)
     if not needed <= len(line) <= size:
         refuse_move(
             say(

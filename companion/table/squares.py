@@ -44,6 +44,21 @@ def is_done(setup: Setup, seat: Seat) -> bool:
 def draw(edit: GameEdit, tile: Tile | None, anyway: bool = False) -> None:
     """Draw the given tile, or one at random. Drawing again corrects the drawn tile."""
     seat = edit.seat
+    if edit.deal and not anyway:
+        used = (each.tile for each in seat.square.tiles or ())
+        due = (edit.deal.still_to_come(used, edit.setup.sets) or ALL_TILES)[0]
+        if tile and low_first(tile) != due:
+            names = tile_name(due), tile_name(tile)
+            refuse_move(
+                say(
+                    "The tile to lay was the {drawn}, not the {tile}.",
+                    drawn=names[0],
+                    tile=names[1],
+                )
+            )
+        if seat.held and low_first(seat.held[0].tile) == due:
+            return
+        tile = due
     tile = tile or CHANCE.choice(domingo.stock(replace(seat.square, drawn=None)) or ALL_TILES)
     if not anyway and (reason := edit.game.why_not(seat.position, Draw(tile))):
         refuse_move(reason)
@@ -102,6 +117,8 @@ def roll_for_drawn(edit: GameEdit, half: int, value: int | None) -> None:
     drawn = edit.seat.square.drawn
     if not drawn or drawn.tile[half]:
         refuse_move(say("Only a blank takes a die."))
+    if edit.deal and not value:
+        return  # the deal rolls by itself
     value = value or CHANCE.randint(1, 6)
     values = (value, drawn.values[1]) if half == 0 else (drawn.values[0], value)
     edit.begin(say("Rolled {value} for the {tile}.", value=value, tile=tile_name(drawn.tile)))
@@ -132,7 +149,11 @@ def lay(edit: GameEdit, at: Placement, anyway: bool = False) -> None:
     if domingo.can_finish(edit.seat.square, edit.rules) > domingo.can_finish(
         seat.square, edit.rules
     ):
+        from companion.advice import unfillable_places
+
         edit.tell(say("Now the square can no longer be filled."), "warning", named=False)
+        if why := unfillable_places(edit.seat.square, edit.rules).get((first, second)):
+            edit.tell(why, named=False)
     edit.seat = replace(seat, moves=seat.moves + 1, fixes=fixes, doubts=doubts, vacancies=vacancies)
 
 
@@ -140,7 +161,8 @@ def roll_for_cell(edit: GameEdit, cell: Cell) -> None:
     square = SquareEdit.of(edit.seat)
     if cell not in square.cells or not square.takes_die(cell):
         refuse_move(say("Only a blank takes a die."))
-    set_cell(edit, cell, CHANCE.randint(1, 6), die=True)
+    if not edit.deal:
+        set_cell(edit, cell, CHANCE.randint(1, 6), die=True)
 
 
 def set_cell(edit: GameEdit, cell: Cell, value: int | None, die: bool) -> None:

@@ -5,7 +5,18 @@ from typing import Literal, NamedTuple
 
 from companion.following.record import Fix
 from companion.reading.results import Doubt, Question
-from companion.rules import AnyMove, Columns, Drawn, Place, Position, Rules, Square, Tile
+from companion.rules import (
+    AnyMove,
+    Columns,
+    Drawn,
+    Place,
+    Position,
+    Rules,
+    Square,
+    Tile,
+    as_columns,
+    as_square,
+)
 
 MAX_PLAYERS = 8
 MAX_NAME = 24
@@ -28,6 +39,21 @@ class Setup:
     sample: bool = False
     earlier: tuple[str, ...] = ()
     """The ids of the evening's games before this one."""
+    deal: int | None = None
+    """The numbered deal by which the companion draws, rolls and turns up."""
+    guided: bool = False
+    retry: bool = False
+    """Whether the game began at a turn of another."""
+    aided: tuple[str, ...] = ()
+    """The keys of the players who had a hint or a second try. No undo takes that back."""
+
+    @property
+    def number(self) -> int | None:
+        """The deal that a friend could play too, which a retry is not."""
+        return None if self.retry else self.deal
+
+    def is_aided(self, seat: "Seat") -> bool:
+        return self.retry or (bool(self.aided) if self.mode == "solo" else seat.key in self.aided)
 
 
 @dataclass(frozen=True)
@@ -77,13 +103,11 @@ class Seat:
 
     @property
     def square(self) -> Square:
-        assert isinstance(self.position, Square)
-        return self.position
+        return as_square(self.position)
 
     @property
     def columns(self) -> Columns:
-        assert isinstance(self.position, Columns)
-        return self.position
+        return as_columns(self.position)
 
     @property
     def held(self) -> tuple[Drawn, ...]:

@@ -135,7 +135,12 @@ class Store:
             "game": game.state.game,
             "status": status,
             "sample": game.setup.sample,
-            "players": dump([[each.name, each.score, each.place] for each in results]),
+            "players": dump(
+                [
+                    [each.name, each.score, each.place, game.setup.is_aided(seat)]
+                    for each, seat in zip(results, game.state.seats, strict=False)
+                ]
+            ),
         }
         changes = ", ".join(f"{column} = excluded.{column}" for column in row if column != "id")
         self._db.execute(

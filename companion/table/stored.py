@@ -8,6 +8,7 @@ from pydantic import Field
 from companion.following.record import Fix
 from companion.reading.results import Choice, Doubt, Question
 from companion.rules import MAX_SETS, OPTIONS, Drawn, Mend, game_of
+from companion.rules.deals import LAST_DEAL
 from companion.table.dealing import laid
 from companion.table.forms import (
     Flag,
@@ -49,6 +50,10 @@ class _Setup(Form):
     sets: Annotated[int, whole(1, MAX_SETS)]
     sample: Flag = False
     earlier: tuple[GameId, ...] = Field(default=(), max_length=MAX_ROUNDS)
+    deal: Annotated[int, whole(1, LAST_DEAL)] | None = None
+    guided: Flag = False
+    retry: Flag = False
+    aided: tuple[Annotated[str, text(MAX_NAME + MAX_PLAYERS)], ...] = _FEW
 
 
 class _Drawn(Form):
@@ -145,7 +150,7 @@ class _Step(Form):
 
 def write_setup(setup: Setup) -> dict[str, Any]:
     written = vars(setup) | {"rules": sorted(setup.rules)}
-    return {name: value for name, value in written.items() if value != ()}
+    return {name: value for name, value in written.items() if value or name in ("rules", "sample")}
 
 
 def read_setup(data: object) -> Setup:

@@ -12,8 +12,8 @@ from typing import Annotated
 from companion.following.record import Record
 from companion.following.verdict import Verdict
 from companion.reading.results import Outline
-from companion.rules import CompanionError, Place, checked_rules, game_named, say
-from companion.table import actions, outcome, pictures
+from companion.rules import CompanionError, Place, Position, checked_rules, game_named, say
+from companion.table import actions, numbered, outcome, pictures
 from companion.table.database import Database
 from companion.table.edit import GameEdit, refuse_move
 from companion.table.forms import Form, Request, SeatNumber, checked, text, whole
@@ -78,11 +78,14 @@ class Table:
         *,
         judge: Judge | None = None,
         request: str | None = None,
+        position: Position | None = None,
     ) -> Shown:
-        """A new game: from its beginning, or from the position in a photo."""
+        """A new game: from its beginning, from the position in a photo, or from `position`."""
         setup = setup or Setup()
         state = _opening(game, setup, players)
-        edit = GameEdit(setup, [Step(say("The game began."), state)])
+        if position:
+            state = State((replace(state.seats[0], position=position),))
+        edit = _begun(setup, state)
         verdict = _of_use(judge(pictures.record_of(edit))) if judge else None
         outlines = _shown(edit, verdict) if verdict else {}
         steps, game_id = edit.steps[-1:], _id_for(request or secrets.token_hex())
@@ -104,10 +107,12 @@ class Table:
             if outcome.status(last.setup, last.state) == "playing":
                 refuse_move(say("This game is not over yet. Finish it, or end it from the menu."))
             earlier = (*last.setup.earlier, game_id) * (not last.setup.sample)
-            setup = replace(last.setup, sample=False, earlier=earlier[-MAX_ROUNDS:])
+            setup = _after(
+                last.setup, earlier[-MAX_ROUNDS:], last.setup.deal and numbered.any_deal()
+            )
             opening = game_named(last.state.game).opening(setup.sets)
             seats = tuple(Seat(opening, s.name, first_name=s.first_name) for s in last.state.seats)
-            step = Step(say("The game began."), _first_round(setup, seats))
+            [step] = _begun(setup, _first_round(setup, seats)).steps
             store.save(started := SavedGame(next_id, setup, step, int(time.time())), [step], 0)
             # A new version, so that every phone that shows the last round hears of this one.
             store.save(replace(last, version=last.version + 1), [], 0, store.updated(game_id))
@@ -152,6 +157,10 @@ class Table:
         def change(store: Store, game: SavedGame) -> SavedGame:
             if known is not None and not _last_touched(game, kind, index) <= known <= game.version:
                 raise CompanionError("conflict", _CONFLICT)
+            if game.setup.deal and kind in ("undo", "take-back"):
+                # The deal has shown what comes next, and will bring the same again.
+                movers = {seat for seat, _ in game.step.moves} if kind == "undo" else {index}
+                game = _aided(game, movers)
             if kind in ("undo", "redo"):
                 return _go_to(store, game, game.cursor + (1 if kind == "redo" else -1))
             edit = _edit(store, game, index)
@@ -159,6 +168,15 @@ class Table:
             return _commit(store, game, edit)
 
         return self._change(game_id, asked.request, change)
+
+    def note_hint(self, game: SavedGame, seat: int) -> None:
+        """Mark a player as aided. A full disk does not keep the hint from them."""
+        if game.setup.is_aided(game.state.seats[seat]):
+            return
+        with suppress(CompanionError), self.database.transaction(write=True) as db:
+            game = (store := Store(db)).game(game.id)
+            if not outcome.is_played_out(game.setup, game.state):
+                store.save(_aided(game, {seat}), [], 0)
 
     def record(self, game: SavedGame, seat: int) -> Record:
         """What a picture of a seat is judged against."""
@@ -182,7 +200,7 @@ class Table:
             refuse_move(say("This game is over, and that is another square. Tap “Play again”."))
         assert verdict.offer
         first = replace(verdict, moves=verdict.offer.moves, matches=True, is_next_game=False)
-        setup = replace(game.setup, sample=False, earlier=())
+        setup = _after(game.setup, (), None)
         return self.start(game.state.game, setup, judge=lambda _: first, request=request)
 
     def take(
@@ -218,13 +236,30 @@ def _id_after(game_id: str) -> str:
     return _id_for(f"\0after {game_id}")  # no request's name can hold a NUL
 
 
+def _after(setup: Setup, earlier: tuple[str, ...], deal: int | None) -> Setup:
+    return Setup(setup.mode, setup.rules, setup.sets, earlier=earlier, deal=deal)
+
+
+def _aided(game: SavedGame, seats: set[int]) -> SavedGame:
+    keys = (seat.key for k, seat in enumerate(game.state.seats) if k in seats)
+    aided = tuple(dict.fromkeys((*game.setup.aided, *keys)))[-100:]
+    return replace(game, setup=replace(game.setup, aided=aided))
+
+
+def _begun(setup: Setup, state: State) -> GameEdit:
+    numbered.settle(edit := GameEdit(setup, [Step(say("The game began."), state)]))
+    return edit
+
+
 def _opening(game: str, setup: Setup, names: Sequence[str]) -> State:
     checked_rules(setup.rules, game)
     opening = game_named(game).opening(setup.sets)
     if setup.mode not in game_named(game).modes:
         raise CompanionError("bad-request", say("A solitaire is played alone."))
     if setup.mode == "solo":
-        return State((Seat(opening),))
+        return State((Seat(opening, names[0] if len(names) == 1 else ""),))
+    if setup.mode == "results" and setup.deal:
+        raise CompanionError("bad-request", say("Finished squares need no deal."))
     if len(names) < (1 if setup.mode == "results" else 2):
         raise CompanionError("bad-request", say("Name at least two players."))
     seats: tuple[Seat, ...] = ()
@@ -278,6 +313,7 @@ def _advanced(game: SavedGame, step: Step, cursor: int, length: int, news: News)
 
 
 def _commit(store: Store, game: SavedGame, edit: GameEdit) -> SavedGame:
+    numbered.settle(edit)
     cursor = game.cursor + len(edit.steps) - 1
     if cursor >= MAX_STEPS:
         refuse_move(say("This game has reached {limit} steps. Start a new one.", limit=MAX_STEPS))

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from flask import Flask
 
-from companion import samples
-from companion.rules import GAMES
+from companion.rules import GAMES, HANDS
 from companion.table import Table
 from companion.table.folder import data_folder
 from companion.web import errors, games, guard, history, language, live, pages, phones
@@ -22,10 +21,6 @@ BLUEPRINTS = [
     history.blueprint,
     live.blueprint,
 ]
-
-
-def _has_sample(game: str) -> bool:
-    return (samples.FOLDER / f"{game}.jpg").is_file()
 
 
 def create_app(
@@ -50,7 +45,7 @@ def create_app(
         photos=Photos(folder, reader),
         names=names,
     )
-    app.jinja_env.globals.update(GAMES=GAMES, has_sample=_has_sample)
+    app.jinja_env.globals.update(GAMES=GAMES, HANDS=HANDS)
     language.install(app)
     guard.install(app)
     errors.install(app)

@@ -2,28 +2,30 @@
 
 from base64 import b64encode
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from statistics import fmean, pvariance
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from flask import Blueprint, Response, jsonify, make_response, request
 
 from companion import api, samples
 from companion.reading.results import Pieces
 from companion.rules import GAMES, MAX_SETS, CompanionError, Square, checked_rules, say
-from companion.table import SavedGame, Setup
-from companion.table.forms import Form, Name, Request, one_of, text, whole
-from companion.table.state import MODES
+from companion.rules.deals import LAST_DEAL, deal_of_the_day
+from companion.table import SavedGame, Setup, history, numbered, outcome
+from companion.table.forms import Flag, Form, Name, Request, one_of, refuse, text, whole
+from companion.table.state import MAX_STEPS, MODES
 from companion.table.table import Shown
-from companion.web import hints, inputs, misreads, views
+from companion.web import hints, inputs, misreads, picture, reviews, views
 from companion.web.photos import Shot, as_jpeg, in_turn, opened, upload_name, with_upload
 from companion.web.services import services
 
 blueprint = Blueprint("games", __name__, url_prefix="/api")
 
-_SAMPLES = {"domingo": "domingo.jpg", "patience": "patience.jpg"}
+_FIRST_DEAL = 1
+"""The guided game is this deal, and so is the sample of a game that has no render."""
 _GameName = Annotated[str, one_of(GAMES)]
-_SampleName = Annotated[str, one_of(_SAMPLES)]
 _SetName = Annotated[str, one_of(("6", "9", "12"))]
 _PREVIEW_PIXELS = 1280
 
@@ -34,6 +36,13 @@ class _Start(Form):
     rules: tuple[Annotated[str, text(40)], ...] = ()
     players: tuple[Name, ...] = ()
     sets: Annotated[int, whole(1, MAX_SETS)] | None = None
+    deal: Annotated[int, whole(1, LAST_DEAL)] | Literal["today", "any"] | None = None
+    guided: Flag = False
+    request: Request = ""
+
+
+class _Retry(Form):
+    index: Annotated[int, whole(0, 100 * MAX_STEPS)]
     request: Request = ""
 
 
@@ -63,6 +72,10 @@ def start() -> Response:
     rules = checked_rules(asked.rules, asked.game)
     usual_sets = min(max(len(asked.players), 1), MAX_SETS) if asked.mode == "draft" else 1
     setup = Setup(asked.mode, rules, 1 if asked.mode == "same-tile" else asked.sets or usual_sets)
+    named: dict[Any, Any] = {"today": deal_of_the_day(date.today()), "any": numbered.any_deal()}
+    setup = replace(setup, deal=named.get(asked.deal, asked.deal))
+    if asked.guided:
+        setup = Setup(sample=True, deal=_FIRST_DEAL, guided=True)
     return answer(
         services().table.start(asked.game, setup, asked.players, request=asked.request).game
     )
@@ -83,8 +96,10 @@ def start_from_photo() -> Response:
         return shown, Shot.of(photo, data)
 
     if setup.sample:
-        data = (samples.FOLDER / _SAMPLES[inputs.query("game", _SampleName)]).read_bytes()
-        return _with_photo(*in_turn(lambda: work(data)), 0)
+        render = samples.FOLDER / f"{game or refuse('game')}.jpg"
+        if render.is_file():
+            return _with_photo(*in_turn(lambda: work(render.read_bytes())), 0)
+        return answer(shared.table.start(game, replace(setup, deal=_FIRST_DEAL), request=name).game)
     return _with_photo(*with_upload(work), 0)
 
 
@@ -139,12 +154,42 @@ def save_misread(game_id: str, seat: int) -> Response:
 
 @blueprint.get("/games/<game_id>/seats/<int:seat>/hint")
 def hint(game_id: str, seat: int) -> Response:
-    return jsonify(hints.hint(_game_with(game_id, seat), seat))
+    found = hints.hint(game := _game_with(game_id, seat), seat)
+    services().table.note_hint(game, seat)
+    return jsonify(found)
 
 
 @blueprint.get("/games/<game_id>/seats/<int:seat>/review")
 def review(game_id: str, seat: int) -> Response:
-    return jsonify(hints.review(_game_with(game_id, seat), seat))
+    game, table = _game_with(game_id, seat), services().table
+    found = reviews.review(table, game, seat)
+    if outcome.status(game.setup, game.state) == "finished":
+        history.keep_cost(table.database, game, seat, found["cost"])
+    return jsonify(found)
+
+
+@blueprint.post("/games/<game_id>/seats/<int:seat>/retry")
+def retry(game_id: str, seat: int) -> Response:
+    """A new game, on the page, from a turn of the review. A numbered deal brings the same tiles."""
+    game, table, asked = _game_with(game_id, seat), services().table, inputs.body(_Retry)
+    made, old = reviews.decisions(table, game, seat), game.setup
+    position = made[asked.index].position if asked.index < len(made) else refuse("index")
+    deal = old.deal or numbered.any_deal()
+    setup = Setup("solo", old.rules, old.sets, old.sample, deal=deal, retry=True)
+    names = [game.state.seats[seat].name]
+    shown = table.start(position.game, setup, names, request=asked.request, position=position)
+    return answer(shown.game)
+
+
+@blueprint.get("/games/<game_id>/par")
+def par(game_id: str) -> Response:
+    return jsonify(reviews.par(services().table.game(game_id)))
+
+
+@blueprint.get("/games/<game_id>/picture")
+def drawn_picture(game_id: str) -> Response:
+    seat = inputs.query_number("seat", 0, 99, 0)
+    return Response(picture.png(_game_with(game_id, seat), seat), mimetype="image/png")
 
 
 @blueprint.post("/tiles")

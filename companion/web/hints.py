@@ -1,10 +1,22 @@
-"""Hints for a seat of a saved game, and a finished square's turns beside the hints."""
+"""Hints for a seat of a saved game."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from companion.rules import CompanionError, Drawn, Square, Tile, game_of, low_first, problems, say
+from companion import advice
+from companion.advice import plan_wording
+from companion.rules import (
+    Columns,
+    CompanionError,
+    Move,
+    Square,
+    Tile,
+    columns,
+    low_first,
+    problems,
+    say,
+)
 from companion.table import SavedGame
 from companion.table.rounds import wants_tile
 
@@ -14,14 +26,37 @@ def hint(game: SavedGame, index: int) -> dict[str, Any]:
 
 
 def _columns_hint(game: SavedGame, index: int) -> dict[str, Any]:
-    from companion import advice
+    position = game.state.seats[index].columns
+    plan, reasons = advice.hint(position, game.setup.rules), []
+    for k, move in enumerate(plan.moves):
+        reasons.append(_reason(position, move, plan.moves[k + 1 :]))
+        position = columns.shift(position, move)
+    return plan.to_json() | {"reasons": reasons}
 
-    return advice.hint(game.state.seats[index].position, game.setup.rules).to_json()
+
+def _reason(position: Columns, move: Move, rest: Sequence[Move]) -> str:
+    """Say what one move of a plan is for, by the next move that makes use of it."""
+    if not rest:
+        return plan_wording.reason(position, [move])
+    position = columns.shift(position, move)
+    column = move.source + 1
+    for later in rest:
+        tile = position.columns[later.source][-1]
+        if later.source == move.source:
+            return say("This frees the {tile}, which moves later.", tile=tile)
+        if later.target == move.source:
+            return say(
+                "This makes room in column {column} for the {tile}.", column=column, tile=tile
+            )
+        if later.target == move.target:
+            return say("The {tile} can then go on top of it.", tile=tile)
+        if later.source == move.target:
+            return say("It waits there, and moves on later.")
+        position = columns.shift(position, later)
+    return say("It stays there for the rest of the plan.")
 
 
 def _square_hint(game: SavedGame, index: int) -> dict[str, Any]:
-    from companion import advice
-
     rules, now = game.setup.rules, game.state.round
     seat = game.state.seats[index]
     if any(problem.code == "too-wide" for problem in problems(seat.square, rules)):
@@ -32,48 +67,20 @@ def _square_hint(game: SavedGame, index: int) -> dict[str, Any]:
         waiting = (game.state.seats[k] for k in now.order if k != index and k not in now.takers)
         rivals = [each.square for each in waiting if wants_tile(each, rules)]
         taken = [place for place in range(len(now.line)) if place not in free]
-        gone = _gone(now.turned, seat.square, list(now.line))
+        gone = gone_tiles(now.turned, seat.square, list(now.line))
         pick = advice.pick_hint(seat.square, now.line, rules, gone, taken, rivals)
         return {"pick": pick.index, "message": pick.message}
     later = [drawn.tile for drawn in seat.held[1:]]
-    return advice.hint(seat.square, rules, gone=_gone(now.turned, seat.square, later)).to_json()
+    return advice.hint(
+        seat.square, rules, gone=gone_tiles(now.turned, seat.square, later)
+    ).to_json()
 
 
 _HINTS = {"square": _square_hint, "columns": _columns_hint}
 
 
-def _gone(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> list[Tile]:
+def gone_tiles(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> list[Tile]:
     """The tiles that have been turned, and that this square will never get."""
     own = [laid.tile for laid in square.tiles or ()] + ([square.drawn.tile] if square.drawn else [])
     gone = Counter(map(low_first, turned)) - Counter(map(low_first, own + within_reach))
     return list(gone.elements())
-
-
-def review(game: SavedGame, index: int) -> dict[str, Any]:
-    """The turns are taken from the square as it lies now, so they include every correction."""
-    seat, rules = game.state.seats[index], game.setup.rules
-    if (points := game_of(seat.position).score(seat.position, rules)) is None:
-        return {"name": seat.name, "score": 0, "turns": []}
-    count = len(seat.square.tiles or ())
-    turns = [_turn(game, seat.square, n) for n in range(max(count - seat.moves, 0), count)]
-    return {"name": seat.name, "score": points, "turns": turns}
-
-
-def _turn(game: SavedGame, final: Square, number: int) -> dict[str, Any]:
-    from companion import advice
-
-    tiles, cells = final.tiles or (), final.cells
-    laid = tiles[number]
-    later = {cell for each in tiles[number:] for cell in each.at}
-    earlier = {cell: value for cell, value in cells.items() if cell not in later}
-    values = cells.get(laid.at[0], 0), cells.get(laid.at[1], 0)
-    before = Square.from_cells(earlier, tiles[:number], Drawn(laid.tile, values), final.sets)
-    top, left = map(min, zip(*earlier or [(0, 0)], strict=True))
-    first, second = ((row - top, column - left) for row, column in laid.at)
-    turn = {"number": number + 1, "position": before.to_json()}
-    seen = game.state.round.turned[: (number + 1) * len(game.state.seats)]
-    gone = _gone(seen, before, []) if game.setup.mode == "draft" else []
-    try:
-        return turn | advice.review(before, (first, second), game.setup.rules, gone=gone).to_json()
-    except CompanionError:
-        return turn | {"chosen": {"place": [first, second]}, "best": None, "cost": None}

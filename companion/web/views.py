@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
+from companion import advice
 from companion.rules import (
     Layout,
     Place,
@@ -41,6 +42,7 @@ def game_view(game: SavedGame, shots: dict[int, Shot], evening: Evening) -> Json
             "rounds": evening.points[index],
             "total": sum(filter(None, evening.points[index])),
             "points": seat.points,
+            "aided": setup.is_aided(seat),
         }
         for index, seat in enumerate(state.seats)
     ]
@@ -57,6 +59,10 @@ def game_view(game: SavedGame, shots: dict[int, Shot], evening: Evening) -> Json
             option.name: option.title for option in rules.options if option.name in setup.rules
         },
         "sample": setup.sample,
+        "deal": setup.number,
+        "dealt": bool(setup.deal),
+        "guided": setup.guided,
+        "retry": setup.retry,
         "status": outcome.status(setup, state),
         "news": {"lines": game.news.lines, "tone": game.news.tone},
         "undo": game.step.event if game.cursor else None,
@@ -98,8 +104,15 @@ def _differences(known: Seat, offered: Seat) -> list[Place]:
 
 def _square(setup: Setup, seat: Seat) -> Json:
     square, scored = seat.square, score(seat.square, setup.rules)
+    is_open = not outcome.is_done(setup, seat)
+    spoiling = advice.unfillable_places(square, setup.rules) if is_open and square.drawn else {}
     return {
         "score": scored.total,
+        "unfillable": [{"place": place, "reason": why} for place, why in spoiling.items()],
+        "needs": [
+            line.to_json() | {"titles": [hand.title for hand, _ in line.hands]}
+            for line in (advice.line_needs(square, setup.rules) if is_open else ())
+        ],
         "lines": [
             line.to_json() | {"title": line.line.title, "hand_title": line.hand and line.hand.title}
             for line in scored.lines
@@ -108,7 +121,7 @@ def _square(setup: Setup, seat: Seat) -> Json:
         "placements": domingo.placements(square, setup.rules) if square.drawn else [],
         "stock": domingo.stock(square),
         "waiting": [drawn.to_json() for drawn in seat.waiting],
-        "done": outcome.is_done(setup, seat),
+        "done": not is_open,
     }
 
 

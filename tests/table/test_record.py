@@ -4,7 +4,7 @@ import pytest
 
 from companion.reading.results import Doubt
 from companion.rules import CompanionError
-from companion.web import hints
+from companion.web import reviews
 from tests.table.positions import columns, full, square
 from tests.table.test_column_photos import patience
 from tests.table.test_square_photos import FIRST, SECOND, THIRD
@@ -27,13 +27,13 @@ def test_a_correction_ends_when_its_tile_is_lifted(start):
     assert game.seat.fixes == ()
 
 
-def test_the_review_keeps_every_turn_when_a_tile_is_removed_and_the_right_one_added(start):
+def test_the_review_keeps_every_turn_when_a_tile_is_removed_and_the_right_one_added(start, table):
     game, tiles = start(square(3)), [FIRST, SECOND, THIRD]
     for count in (1, 2, 3):
         game.show(square(3, *tiles[:count]))
     game.act("remove-tile", at=[1, 0])
     game.act("add-tile", tile=[5, 5], at=[[1, 0], [2, 0]])
-    turns = hints.review(game.game, 0)["turns"]
+    turns = reviews.review(table, game.game, 0)["turns"]
     assert [turn["position"]["drawn"]["tile"] for turn in turns] == [[1, 2], [5, 5], [4, 4]]
 
 

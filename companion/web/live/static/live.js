@@ -158,7 +158,7 @@ function remembered(id, key, usual, onchange) {
 
 async function begin() {
   const { game } = table.view;
-  remembered("auto-hint", "auto-hint-" + game, layout.hintsUnasked, hintUnasked);
+  remembered("auto-hint", "auto-hint-" + game, false, hintUnasked);
   remembered("speak", "speak", false, () => speak([$("speak").checked && t("Moves will be called out.")], { interrupt: true }));
   $("speech").hidden = !("speechSynthesis" in window);
   await setUp({ take, stopped });

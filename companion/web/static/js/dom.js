@@ -9,6 +9,8 @@ export function t(template, values = {}) {
   return (words[template] ?? template).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
+export const pointsOf = (score) => (score === 1 ? t("1 point") : t("{score} points", { score }));
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);

@@ -5,9 +5,10 @@ import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
 import { brokenRules, checks } from "./checks.js";
 import { $, button, buttons, grow, h, icon, show, t } from "./dom.js";
 import { playAgain, totals } from "./evening.js";
+import { dealLine, parCard } from "./deal.js";
 import { askHint, hintCard } from "./hint.js";
 import { layout } from "./layouts/index.js";
-import { afterwards, openMenu } from "./menu.js";
+import { afterwards, isOnPage, openMenu } from "./menu.js";
 import { drawOverlay } from "./overlay.js";
 import { passOn, roundCard, standings, tabs, waits } from "./players.js";
 import { askFirst, toast } from "./sheet.js";
@@ -69,9 +70,12 @@ function showGame() {
   document.querySelector("h1").textContent = view.title;
   show($("players"), tabs());
   show($("tally"), view.mode === "solo" && tally(...layout.tally(seat)));
+  show($("deal"), dealLine());
   show($("news"), news());
+  show($("par"), parCard());
+  show($("guide"), view.guided && layout.guide?.(seat));
   show($("thumbnail"), seat.photo && thumbnail(seat.photo));
-  const again = view.next ? t("Go to the next round") : isOver && t("Play again");
+  const again = view.next ? t("Go to the next round") : isOver && (view.dealt ? t("Play another deal") : t("Play again"));
   show($("again"), again && buttons(button(again, playAgain, { class: view.round && "primary" })));
   show($("waits"), waits());
   show($("totals"), !isOver && totals());
@@ -93,6 +97,7 @@ function showGame() {
   $("redo").hidden = Boolean(view.round);
   $("take-back").hidden = !view.round;
   $("take-back").disabled = !seat.moves;
+  $("take").hidden = $("choose").hidden = isOnPage();
   $("hint").disabled = isOver;
   document.querySelector("main").dataset.version = String(view.version);
 }
@@ -127,6 +132,7 @@ onChange(showGame);
 onAction((action) => {
   passOn(action);
   layout.afterAction?.(action);
+  if (table.view.guided && action.type === "lay") $("guide").scrollIntoView({ block: "nearest" });
 });
 
 $("take").onclick = () => takePhoto(showPhoto);

@@ -12,11 +12,13 @@ export async function askHint() {
   const { passing } = table;
   await busy(async () => {
     progress(t("Thinking…"));
-    const hint = layout.knownHint?.() || (await request("GET", table.url + "/seats/" + table.index + "/hint"));
+    const hint = await request("GET", table.url + "/seats/" + table.index + "/hint");
     Object.assign(passing, { hint, step: 0, first: null, lit: null });
+    table.seat.aided ||= !table.seat.done;
     render();
     $(hint.pick === undefined ? "board" : "round").scrollIntoView({ block: "nearest" });
     $("advice").scrollIntoView({ block: "nearest" });
+    layout.showHint?.();
   });
 }
 

@@ -1,26 +1,66 @@
 // Past games, their statistics, and import.
 import { Refusal, busy, request, watchPairing } from "./api.js";
 import { chooseFile, held } from "./camera.js";
-import { $, button, buttons, card, h, icon, row, show, svg, t } from "./dom.js";
+import { $, all, button, buttons, card, h, icon, row, show, svg, t } from "./dom.js";
 import { dateOf, gameLink } from "./listing.js";
-import { askFirst, progress, toast } from "./sheet.js";
+import { askFirst, progress, setAddress, toast } from "./sheet.js";
 
 const PART_BYTES = 4e6;
+const PAGE = 20;
+/** The points lost are worked out for this many of a player's latest games. Each takes a second. */
+const MOST_REVIEWED = 20;
 
-let page = 0;
+let page = Math.max(Number.parseInt(new URLSearchParams(location.search).get("page"), 10) || 0, 0);
+let [figures, plotted] = [null, null];
 
-function plot(latest) {
-  const scores = latest.map(({ score }) => score);
-  const top = 10 * Math.ceil(Math.max(...scores, 1) / 10);
+function plot(games) {
+  const top = 10 * Math.ceil(Math.max(...games.flatMap(({ score, cost }) => [score, cost]), 1) / 10);
   const y = (score) => 130 - (120 * score) / top;
-  const points = scores.map((score, k) => [34 + (276 * k) / (scores.length - 1), y(score)]);
+  const x = (k) => (games.length > 1 ? 34 + (276 * k) / (games.length - 1) : 172);
   const levels = Array.from({ length: top / 10 + 1 }, (_, k) => 10 * k);
+  const series = (key) => {
+    const known = games.flatMap((game, k) => (game[key] === null ? [] : [{ at: [x(k), y(game[key])], aided: game.aided }]));
+    const dots = known.map(({ at: [cx, cy], aided }) => svg("circle", { cx, cy, r: 3.5, class: aided > 0 && "aided" }));
+    return svg("g", { class: key }, svg("polyline", { points: known.map(({ at }) => at).join(" ") }), dots);
+  };
+  const spoken = games.map(({ score, cost }) => (cost === null ? score : score + " (−" + cost.toFixed(1) + ")")).join(", ");
   return svg(
     "svg",
-    { class: "plot", viewBox: "0 0 320 140", role: "img", "aria-label": scores.join(", ") },
+    { class: "plot", viewBox: "0 0 320 140", role: "img", "aria-label": spoken },
     levels.map((level) => [svg("line", { x1: 26, x2: 318, y1: y(level), y2: y(level) }), svg("text", { x: 10, y: y(level) }, level)]),
-    svg("polyline", { points: points.join(" ") }),
-    points.map(([cx, cy]) => svg("circle", { cx, cy, r: 3 })),
+    series("cost"),
+    series("score"),
+  );
+}
+
+const shownPlot = () => figures.plots?.find(([{ name }]) => name === plotted) ?? figures.plots?.[0] ?? [];
+
+/** Review, one by one, the plotted games whose cost is not known yet. The laptop keeps each answer. */
+async function fillCosts() {
+  for (const game of shownPlot().slice(-MOST_REVIEWED).reverse()) {
+    if (game.reviewed || !shownPlot().includes(game)) continue;
+    game.reviewed = true;
+    const url = "/api/games/" + game.id + "/seats/" + game.seat + "/review";
+    game.cost = (await request("GET", url, null, { timeout: 120000 }).catch(() => null))?.cost ?? null;
+    showStatistics();
+  }
+}
+
+function progressCard() {
+  const shown = shownPlot();
+  const tab = ([{ name }]) => {
+    const choose = () => {
+      plotted = name;
+      showStatistics();
+      fillCosts();
+    };
+    return button(name || t("No name"), choose, { "aria-pressed": String(name === shown[0].name) });
+  };
+  return card(
+    t("Latest Domingo scores"),
+    (figures.plots.length > 1 || shown[0].name) && h("div", { class: "tabs", role: "group", "aria-label": t("Players") }, figures.plots.map(tab)),
+    plot(shown),
+    h("p", { class: "quiet" }, t("Solid: the score. Dashed: the points lost against the hints, which fall as you improve. A hollow dot had hints or retries.")),
   );
 }
 
@@ -29,22 +69,32 @@ function tableOf(heads, lines) {
   return h("table", null, h("thead", null, cells("th", heads)), h("tbody", null, lines.map((line) => cells("td", line))));
 }
 
-function statistics({ best, latest, solitaires, players, titles }) {
+function showStatistics() {
+  if (figures.damaged) return show($("statistics"));
+  const { best, plots, solitaires, players, titles } = figures;
+  const named = (title, { options = [], drafted = 0 }) => [title, drafted && t("Draft"), ...options].filter(Boolean).join(" · ");
   const rate = (name, { won, played }) => [name, won + " / " + played, Math.round((100 * won) / played) + "%"];
-  const rates = [...solitaires.map((each) => rate(titles[each.game], each)), ...players.map((each) => rate(each.name, each))];
+  const rates = [...solitaires.map((each) => rate(named(titles[each.game], each), each)), ...players.map((each) => rate(each.name, each))];
   const record = ({ id, name, score, started }) => [h("a", { href: "/games/" + id }, [name, dateOf(started)].filter(Boolean).join(" · ")), score];
-  return [
-    latest.length > 1 && card(t("Latest Domingo scores"), plot(latest)),
-    best.length > 0 && card(t("Best scores"), tableOf([t("Game"), t("Points")], best.map(record))),
+  const titleOf = (game) => named(t("Best scores"), game);
+  const records = (title) => card(title, tableOf([t("Game"), t("Points")], best.filter((game) => titleOf(game) === title).map(record)));
+  return show(
+    $("statistics"),
+    plots.length > 0 && progressCard(),
+    [...new Set(best.map(titleOf))].sort().map(records),
     rates.length > 0 && card(t("Win rates"), tableOf([t("Game or player"), t("Won"), t("Rate")], rates)),
-  ];
+  );
 }
 
 function games({ games: found, more, titles }) {
   const remove = (id) =>
     busy(async () => {
+      const [place, top] = [found.findIndex((game) => game.id === id), $("games").getBoundingClientRect().top];
       await request("DELETE", "/api/games/" + id);
       await load();
+      scrollBy(0, $("games").getBoundingClientRect().top - top);
+      const links = all(".list a", $("games"));
+      (links[place] ?? links.at(-1))?.focus();
     });
   const line = (game) =>
     row(
@@ -55,7 +105,12 @@ function games({ games: found, more, titles }) {
         "data-key": game.id,
       }),
     );
-  const turn = (by) => () => busy(() => load(page + by));
+  const turn = (by) => () =>
+    busy(async () => {
+      await load(page + by);
+      $("games").scrollIntoView();
+      all(".list a", $("games"))[0]?.focus();
+    });
   return [
     h("h2", null, t("Games")),
     found.length ? h("div", { class: "list" }, found.map(line)) : h("p", { class: "quiet" }, t("No games yet. Each one is saved here as you play.")),
@@ -76,10 +131,13 @@ function damaged(message) {
 async function load(wanted = page) {
   page = wanted;
   const orDamage = (error) => (error.code === "damaged" ? { damaged: error.message } : Promise.reject(error));
-  const figures = await request("GET", "/api/statistics").catch(orDamage);
+  figures = await request("GET", "/api/statistics").catch(orDamage);
   const listed = await request("GET", "/api/games?page=" + page).catch(orDamage);
+  if (page > 0 && listed.games?.length === 0) return load(Math.min(page - 1, Math.floor((figures.games ?? 0) / PAGE)));
+  setAddress("/history" + (page ? "?page=" + page : ""));
   show($("games"), listed.damaged && damaged(listed.damaged), listed.games && games(listed));
-  show($("statistics"), !figures.damaged && statistics(figures));
+  showStatistics();
+  return void fillCosts();
 }
 
 /** The page fetches the file itself, to see that it is whole and to say what it lacks. */

@@ -1,7 +1,8 @@
 // The home page: a photo becomes a game.
 import { busy, keepAsking, request, requestId } from "./api.js";
+import { onFelt } from "./board.js";
 import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
-import { $, all, h, show, t } from "./dom.js";
+import { $, all, h, memory, show, t } from "./dom.js";
 import { gameLink } from "./listing.js";
 import { progress } from "./sheet.js";
 
@@ -15,11 +16,15 @@ const start = async (file) => open(await sendPhoto(address(), file));
 function followChoice() {
   const { value: game, dataset } = chosen();
   for (const promise of all("[data-layout]", $("promise"))) promise.hidden = promise.dataset.layout !== dataset.layout;
-  $("sample").hidden = !("sample" in dataset);
   $("new").href = "/new?game=" + game;
   $("rules").href = "/rules/" + game;
 }
 
+const play = (settings) => () => busy(async () => open(await request("POST", "/api/games", { ...settings(), request: requestId() })));
+
+$("guided").onclick = play(() => ({ game: "domingo", guided: true }));
+$("today").onclick = play(() => ({ game: chosen().value, deal: "today", players: [memory.get("my-name")].filter(Boolean) }));
+show($("example"), onFelt(JSON.parse($("example").dataset.example), { size: 22 }));
 $("take").onclick = () => takePhoto(start);
 $("choose").onclick = () => choosePhoto(start);
 $("sample").onclick = () =>

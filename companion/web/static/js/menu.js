@@ -1,8 +1,10 @@
 // The game's menu, and what is offered once it is over.
 import { busy, request } from "./api.js";
+import { offerPicture } from "./deal.js";
 import { button, buttons, h, icon, t } from "./dom.js";
 import { editPlayers } from "./evening.js";
 import { layout } from "./layouts/index.js";
+import { askName } from "./names.js";
 import { askFirst, closeSheet, openSheet, toast } from "./sheet.js";
 import { act, setOwner, table } from "./table.js";
 
@@ -11,7 +13,10 @@ const page = () => "/games/" + table.id;
 const link = (sign, label, href) => h("a", { href }, icon(sign), label);
 const item = (sign, label, action) => button([icon(sign), label], action);
 const reviewLink = () => page() + "/review?seat=" + table.index;
-const canReview = () => layout.canReview?.(table.seat, table.view);
+const canReview = () => table.seat.moves > 0 && (table.seat.done || table.view.status !== "playing");
+
+/** Whether the game has no real tiles, and so no use for a camera. */
+export const isOnPage = () => table.view.guided || table.view.retry || (table.view.dealt && !layout.dealsForTable);
 
 export function openMenu() {
   const { view, seat } = table;
@@ -34,9 +39,11 @@ export function openMenu() {
       link("book", t("How to play"), "/rules/" + view.game),
       view.round && item("phone", t("Change who plays on this phone"), changeOwner),
       view.mode !== "solo" && item("plus", t("Add, rename or remove players"), editPlayers),
+      view.mode === "solo" && item("plus", t("Put your name on it"), nameMe),
+      item("picture", t("Share a picture"), offerPicture),
       view.round && view.redo && item("redo", t("Redo"), () => act({ type: "redo" })),
       view.mode !== "solo" && link("die", t("Count pips"), "/count?game=" + view.id),
-      view.status === "playing" && link("video", t("Follow with a camera"), page() + "/live"),
+      view.status === "playing" && !isOnPage() && link("video", t("Follow with a camera"), page() + "/live"),
       link("camera", t("Set up a camera"), "/calibrate"),
       link("play", t("Replay"), page() + "/replay"),
       canReview() && link("bulb", t("Turn by turn"), reviewLink()),
@@ -48,6 +55,7 @@ export function openMenu() {
   );
 }
 
+const nameMe = () => askName(t("Your name"), t("Save"), (name) => act({ type: "rename", name }), { value: table.seat.name });
 const end = () => act({ type: "end" });
 const askToEnd = () =>
   askFirst(t("End the game for everyone?"), t("End the game"), end, h("p", null, t("A square that is unfinished or in doubt then wins nothing, and sets no record.")));
@@ -71,6 +79,7 @@ export function afterwards() {
   if (view.status === "playing" && !canReview()) return null;
   return buttons(
     canReview() && h("a", { class: "button", href: reviewLink() }, icon("bulb"), t("Turn by turn")),
+    button([icon("picture"), t("Share")], offerPicture),
     view.status !== "playing" && h("a", { class: "button", href: "/new?game=" + view.game }, icon("plus"), t("New game")),
   );
 }

@@ -1,6 +1,6 @@
 // The form that starts a game.
-import { busy, request, requestId } from "./api.js";
-import { $, all, memory, show } from "./dom.js";
+import { Refusal, busy, request, requestId } from "./api.js";
+import { $, all, memory, show, t } from "./dom.js";
 import { earlierNames, nameButtons } from "./names.js";
 
 const form = $("new-game");
@@ -39,13 +39,23 @@ function followChoices() {
   for (const part of all("[data-games], [data-modes]", form)) {
     part.hidden = !allows(part.dataset.games, game()) || !allows(part.dataset.modes, mode());
   }
+  $("number").hidden = ticked("deal")[0]?.value !== "number";
+}
+
+/** A number may be typed in wide digits, with separators, or after a "#". */
+function deal() {
+  const way = ticked("deal")[0]?.value || null;
+  if (way !== "number") return way;
+  const typed = $("number").value.normalize("NFKC").replace(/^\s*#|[\s,]/g, "");
+  if (typed && !/^0*[1-9]\d{0,8}$/.test(typed)) throw new Refusal({ message: t("A deal’s number is from 1 to {last}.", { last: 999999999 }) });
+  return Number(typed) || "any";
 }
 
 function settings() {
-  const players = mode() === "solo" ? [] : inUse().map((field) => field.value.trim() || field.placeholder);
+  const players = mode() === "solo" ? [$("my-name").value.trim()].filter(Boolean) : inUse().map((field) => field.value.trim() || field.placeholder);
   const mixed = mode() === "draft" || ticked("drafted").length;
   const sets = mixed ? Math.ceil(players.length / (ticked("share").length ? 2 : 1)) : 1;
-  return { game: game(), mode: mode(), rules: ticked("rule").map(({ value }) => value), players, sets };
+  return { game: game(), mode: mode(), rules: ticked("rule").map(({ value }) => value), players, sets, deal: deal() };
 }
 
 $("add-player").onclick = () => {
@@ -63,11 +73,13 @@ form.onsubmit = (event) => {
   event.preventDefault();
   busy(async () => {
     const { id } = await request("POST", "/api/games", { ...settings(), request: requestId() });
+    memory.set("my-name", $("my-name").value.trim());
     if (mode() !== "solo") memory.set("players", inUse().map(({ value }) => value));
     location.assign("/games/" + id + (event.submitter === $("start-live") ? "/live" : ""));
   });
 };
 
+$("my-name").value = memory.get("my-name") ?? "";
 const remembered = memory.get("players") ?? [];
 for (const [k, name] of remembered.entries()) fields[k].value = name;
 showPlayers(Math.max(remembered.length, 2));

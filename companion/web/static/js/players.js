@@ -79,7 +79,7 @@ export function roundCard() {
 
 /** Tiles can be tapped in, photographed, or left to chance. */
 const sources = (tap, fromPhoto, byChance) =>
-  buttons(
+  table.view.dealt ? buttons(button(t("Deal the next"), byChance, { class: "primary" })) : buttons(
     button(t("Tap in"), tap, { class: "primary" }),
     button(t("Photograph"), () => takePhoto(async (file) => fromPhoto((await sendPhoto("/api/tiles", file)).tiles))),
     button(t("At random"), byChance),
@@ -100,7 +100,7 @@ function callCard({ called, open, can_correct }) {
     null,
     row(last && !table.seat.position.drawn && tilePicture(last, 30), grow(title && h("h2", null, title), h("p", { class: "quiet" }, note))),
     calls && sources(() => tap(false), fromPhoto, () => act({ type: "call" })),
-    can_correct && playsFor(0) && button(t("Correct the call"), () => tap(true)),
+    can_correct && !table.view.dealt && playsFor(0) && button(t("Correct the call"), () => tap(true)),
   );
 }
 
@@ -141,7 +141,7 @@ function draftCard({ line, order, picker, open }) {
     picker !== null && (table.owner === picker ? t("Your pick") : t("{name} picks", { name: nameOf(picker) })),
     h("div", { class: "draft" }, line.map(place)),
     h("div", null, orderNote, !untouched && h("p", { class: "quiet" }, t("Next order: {names}", { names: sequence(line.map(({ taker }) => taker)) }))),
-    untouched && mine && buttons(button(t("Correct the line"), () => enterLine()), button(t("Reverse it"), reverse)),
+    untouched && mine && !table.view.dealt && buttons(button(t("Correct the line"), () => enterLine()), button(t("Reverse it"), reverse)),
   );
 }
 

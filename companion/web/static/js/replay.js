@@ -1,7 +1,7 @@
 // A saved game, step by step.
 import { busy, request, watchPairing } from "./api.js";
 import { onFelt } from "./board.js";
-import { button, grow, h, icon, row, show, t } from "./dom.js";
+import { button, grow, h, icon, row, show, pointsOf, t } from "./dom.js";
 
 const main = document.querySelector("main");
 
@@ -12,7 +12,7 @@ busy(async () => {
   const range = { type: "range", min: 0, max: steps.length - 1, value: 0 };
   const slider = h("input", { ...range, "aria-label": t("Step"), oninput: () => go(0) });
   const seatFigure = ({ name, score, position }) =>
-    h("figure", null, onFelt(position), score !== undefined && h("figcaption", null, name, " ", t("{score} points", { score })));
+    h("figure", null, onFelt(position), score !== undefined && h("figcaption", null, name, " ", pointsOf(score)));
 
   function go(by) {
     slider.value = slider.valueAsNumber + by;

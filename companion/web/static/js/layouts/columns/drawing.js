@@ -15,7 +15,8 @@ export const entryWords = (name) => ({ "#": t("face down"), "?": t("not known") 
  * @returns {Drawing}
  */
 export function draw(position, options) {
-  const { move, onTap } = options;
+  const move = options.move;
+  const onTap = options.onTap && !options.dealt;
   const [parts, marks, targets, ends] = [[], [], [], []];
   position.columns.forEach((names, k) => {
     const left = k * COLUMN;
@@ -41,7 +42,7 @@ export function draw(position, options) {
     if (move?.[1] === k + 1) parts.push(box("slot open", x, y, 100, 200, 5));
     else if (onTap) parts.push(box("slot", x, y + 6, 100, 100, 14), svg("text", { class: "on-felt", x: x + 50, y: y + 55 }, "+"));
     else if (!names.length) parts.push(box("slot", x, y, 100, 200, 5));
-    targets.push({ place: [k, names.length], area: [left, y, COLUMN, COLUMN + 2], label: title + ": " + t("add a missing tile") });
+    if (onTap) targets.push({ place: [k, names.length], area: [left, y, COLUMN, COLUMN + 2], label: title + ": " + t("add a missing tile") });
   });
   const middle = (column, down) => [(column - 0.5) * COLUMN, ends[column - 1] + down];
   if (move) marks.push(arrow(middle(move[0], -8), middle(move[1], 100), 13));

@@ -38,6 +38,9 @@ export function tapPlace(at) {
   const { position, photo, doubts, offer, stock } = table.seat;
   const [k, n] = at;
   const column = position.columns[k];
+  if (table.view.dealt) {
+    return table.view.status === "playing" && openSheet(t("Move the {tile} to column", { tile: column.at(-1) }), targets(k));
+  }
   const name = column[n];
   const isFree = n === column.length - 1;
   const run = name === "#" ? column.flatMap((each, m) => (each === "#" ? [[k, m]] : [])) : [at];

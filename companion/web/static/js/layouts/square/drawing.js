@@ -19,7 +19,7 @@ const corner = ([row, column]) => [100 * column, 100 * row];
  * @returns {Drawing}
  */
 export function draw(position, options) {
-  const { room = [], open = [], lit = [], pairs = [], ghost, first } = options;
+  const { room = [], open = [], lit = [], pairs = [], spoiling = [], ghost, first } = options;
   const filled = filledCells(position);
   const shown = [...filled, ...room, ...(ghost?.at ?? []), ...lit, ...(options.doubts ?? []).filter(Boolean)];
   const span = (axis) => {
@@ -32,6 +32,7 @@ export function draw(position, options) {
   const value = (cell) => valueAt(position, cell);
   const parts = [
     cells.map((cell) => value(cell) === null && box(among(open, cell) ? "slot open" : "slot", ...corner(cell), 100, 100, 6)),
+    spoiling.map((cell) => svg("text", { class: "spoiling", x: 100 * cell[1] + 50, y: 100 * cell[0] + 50 }, "×")),
     position.tiles?.map((laid) => tile(laid.tile, laid.at.map(corner), laid.at.map(value))),
     filled.map((cell) => !tileAt(position, cell) && die(value(cell), ...corner(cell))),
     ghost && svg("g", { class: "ghost" }, tile(ghost.tile, ghost.at.map(corner), ghost.values)),
@@ -42,6 +43,7 @@ export function draw(position, options) {
     cells.map((cell) => markOf(cell, options) && mark(markOf(cell, options), ...corner(cell))),
   ];
   const content = (cell) => {
+    if (among(spoiling, cell)) return t("free, but the square could then not be filled");
     if (value(cell) === null) return among(open, cell) ? t("free") : t("empty");
     const laid = tileAt(position, cell);
     const shows = value(cell) || t("no die yet");

@@ -5,7 +5,9 @@ import { act, render, table } from "../../table.js";
 export function hintMarks() {
   const { hint, step } = table.passing;
   const option = hint?.options?.[step];
-  return { ghost: option?.place && { ...table.seat.position.drawn, at: option.place } };
+  if (!option) return {};
+  const lines = option.helps.flatMap(({ cells }) => cells);
+  return { ghost: { ...table.seat.position.drawn, at: option.place }, lit: lines.length ? [...lines, ...option.place] : [] };
 }
 
 /** @type {Layout["hintParts"]} */
