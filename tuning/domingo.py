@@ -229,7 +229,7 @@ def value_and_learn(
     whole = values.sum()
     value = SOFTNESS * np.log(whole) + (learner.weights[FRAME_COUNT, count] if count > 1 else 0)
     error = min(max(value - target, -LARGEST_ERROR), LARGEST_ERROR)
-    learner.gradient[FRAME_COUNT, count] += error
+    learner.gradient[FRAME_COUNT, count] += error * (count > 1)
     for corner in range(24, -1, -1):
         # A frame that makes up under 2% of the value is not worth a backward pass.
         if values[corner] > 0.02 * whole:
