@@ -139,3 +139,6 @@ def test_format_2_opens(tmp_path, source):
     assert solo.position.cells == square(3, "1-4 0,1 0,2", "5-6 0,3 0,4", "4-4 0,5 1,5").cells
     solitaire = table.act(ids["patience", "solo"], {"type": "take-back"})
     assert solitaire.state.seats[0].position == patience()
+    dealt = table.game(ids["jubilee", "solo"])
+    assert (dealt.setup.deal, dealt.setup.is_aided(dealt.state.seats[0])) == (7, True)
+    assert table.game(ids["buccaneer", "solo"]).setup.retry
