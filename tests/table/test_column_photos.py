@@ -123,10 +123,7 @@ def test_stacks_keep_their_buried_tiles_from_the_tops_alone(start):
     "sources",
     [
         "2 1-1 3-5 | 2 0-0 3-4 | 2 0-1 3-6",
-        pytest.param(
-            "3 3-5 | 3 3-4 | 3 3-6",
-            marks=pytest.mark.xfail(reason="Three turn-ups on stacks are past the search's bound."),
-        ),
+        "3 3-5 | 3 3-4 | 3 3-6",
     ],
 )
 def test_two_plays_with_the_same_tops_are_asked_about(start, sources):

@@ -72,6 +72,8 @@ def test_a_filmed_game_is_followed_on_the_page_and_on_a_paired_phone(
         webcam.show(noisy(picture, 1, 3))
         if take["kind"] == "start":
             start(laptop, game)
+            expect(laptop.locator("#auto-hint")).not_to_be_checked()
+            laptop.check("#auto-hint")
         news = {"start": STARTED, "drawn": "Drew the", "move": "Laid the"}[take["kind"]]
         expect(laptop.locator("#news")).to_contain_text(news)
         true, saved = take["position"], game.get()["seats"][0]["position"]
