@@ -20,10 +20,10 @@ _CLEAR_DIE = 4.0
 """The log odds from which a die shows what size the dice are."""
 _UNLIKE = 6.0
 """The log odds that it costs to differ from the clear pieces in size or in colour."""
-_ODD_SIZE, _ODD_PLAIN_SIZE = 0.14, 0.09
+_ODD_SIZE, _ODD_PLAIN_SIZE = 0.14, 0.11
 """The logarithms of the size ratios that the nets' errors reach between tiles side by side."""
-_PERSPECTIVE = 0.04
-"""What each half of distance adds to those, seen from the side by a camera 25 halves away."""
+_PERSPECTIVE = 0.05
+"""What each half of distance adds to those, seen from the side by a camera 20 halves away."""
 _ODD_COLOUR, _DARK = 0.45, 80
 """A distance between colours that no shadow makes, as a share of the brighter. That counts as
 at least this level of 255, since a sheen changes black by a large share."""
@@ -82,11 +82,17 @@ def _is_odd_size(tile: SeenTile, other: SeenTile) -> bool:
 
 def tile_odds(tiles: list[SeenTile]) -> Array:
     """Return the log odds of each tile, by the nets and by its size beside the clear tiles."""
-    clear = _clear_faces(tiles)
     odds = _logit(np.array([tile.chance for tile in tiles]))
-    for k, tile in enumerate(tiles):
-        odds[k] -= _PLAIN_BAR if _is_plain(tile) else _TILE_BAR
-        odds[k] -= _UNLIKE * bool(clear and _is_odd_size(tile, _nearest(tile, clear)))
+    odds -= [_PLAIN_BAR if _is_plain(tile) else _TILE_BAR for tile in tiles]
+    if clear := _clear_faces(tiles):
+        # Going outwards, each clear tile of the right size vouches for the size of the next.
+        sized = list(clear)
+        away = [np.linalg.norm(_nearest(tile, clear).centre - tile.centre) for tile in tiles]
+        for k in np.argsort(away).tolist():
+            if all(_is_odd_size(tiles[k], _nearest(tiles[k], some)) for some in (clear, sized)):
+                odds[k] -= _UNLIKE
+            elif tiles[k].chance > _CLEAR:
+                sized.append(tiles[k])
     return odds
 
 

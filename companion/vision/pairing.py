@@ -14,6 +14,8 @@ _BEAM = 48
 """The partial pairings kept in the search: enough for a whole set laid in one block."""
 _MOST_OFF, _OFF_COST = 0.42, 12
 """How far a partner may lie from its place, in sides, and the log odds that its square costs."""
+_BLANK_AS_BACK = 0.1
+"""How often a seeming blank is the plain end of a back, whose print can look like a divider."""
 _UNFOUND = 0.12
 """The score taken for a half that the finder missed: a little under the least that it reports."""
 
@@ -35,6 +37,7 @@ class SeenTile:
     def back_chance(self) -> float:
         backs = self.halves.chance_of(classes.BACK)
         faces = (self.halves.is_half - backs).clip(1e-6)
+        backs += _BLANK_AS_BACK * self.halves.chance_of(0)
         return float(backs.prod() / (backs.prod() + faces.prod()))
 
     @property
@@ -73,7 +76,8 @@ def _gains(halves: Cells, chances: Array) -> Array:
     odds = np.log(chances / (1 - chances)).clip(-4, 5)
     one_way = np.where(off < _MOST_OFF, odds[:, None] + pointing - _OFF_COST * off**2, -np.inf)
     backs = halves.chance_of(classes.BACK) / halves.is_half.clip(1e-6)
-    alike = np.outer(backs, backs) + np.outer(1 - backs, 1 - backs)
+    as_backs = backs + _BLANK_AS_BACK * halves.chance_of(0)
+    alike = np.outer(as_backs, as_backs) + np.outer(1 - backs, 1 - backs)
     gains: Array = one_way + one_way.T + np.log(alike + 0.01)
     return gains
 
