@@ -23,6 +23,8 @@ _CLASH = 0.55
 """Squares whose middles are nearer than this, in sides, overlap too much to be two."""
 _ENOUGH_FOR_A_PLANE = 10
 """The clear halves that it takes to tell the table's perspective."""
+_BLANKS = 8
+"""The blank halves in a double-six set."""
 _DEEP_VIEW = 1.7
 """The ratio of near to far halves' heights from which one scale no longer suits both."""
 _FURTHER, _CLOSER = 0.75, 1.4
@@ -121,15 +123,18 @@ class Detections:
         return Detections(self._photo, lambda _: self._region, self.reader.adapter, thorough=True)
 
     def levelled(self) -> "Detections":
-        """If flat tiles are seen from low down, look again with the far ones enlarged."""
+        """Look again at flat tiles if the first look did not suit them.
+
+        In a low view the far ones are enlarged. Printed backs, which pass for more blanks than a
+        set has and are easily missed, get a thorough look.
+        """
+        printed = (self.halves.chance_of(0) * self.half_chances > 0.5).sum() > _BLANKS
         patches = self.halves.patches[self.half_chances > 0.97]
-        if len(patches) < _ENOUGH_FOR_A_PLANE:
-            return self
         heights = np.sort(affine.spans(patches).min(1))
-        if heights[-2] < _DEEP_VIEW * heights[1]:
-            return self
+        if len(patches) < _ENOUGH_FOR_A_PLANE or heights[-2] < _DEEP_VIEW * heights[1]:
+            return self.thorough() if printed else self
         region = partial(around, patches=patches, margin=7, flat=True)
-        return Detections(self._photo, region, self.reader.adapter)
+        return Detections(self._photo, region, self.reader.adapter, thorough=bool(printed))
 
     @cached_property
     def dice(self) -> tuple[Tops, Array, Array]:

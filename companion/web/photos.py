@@ -39,7 +39,7 @@ _SERIALS = itertools.count(time.time_ns() // 1_000_000)
 class PhotoReader(Protocol):
     """What the routes need of `companion.following.photos`."""
 
-    def see(self, photo: "Photo", highest: int = 6, /) -> Pieces: ...
+    def see(self, photo: "Photo", highest: int, known_set: Any, /) -> Pieces: ...
     def read(
         self, photo: "Photo", game: str | None, rules: Rules, sets: int, known_set: Any, /
     ) -> Reading: ...
@@ -95,7 +95,7 @@ class Photos:
         return self.reader.read(photo, game, rules, sets, self._known_set())
 
     def see(self, photo: "Photo", highest: int = 6) -> Pieces:
-        return self.reader.see(photo, highest) if highest > 6 else self.reader.see(photo)
+        return self.reader.see(photo, highest, self._known_set())
 
     def judge(self, photo: "Photo", record: Record) -> Verdict:
         return self.reader.judge(photo, record, self._known_set())
