@@ -16,8 +16,8 @@ _NETS = ("finder", "reader")
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
-def _train(run: Run, folder: Path) -> Path:
-    """Do every round that is not yet done, and return the folder of the last one's ONNX files."""
+def _train(run: Run, folder: Path) -> None:
+    """Do every round that is not yet done, and export each to a folder of its own."""
     from models.training import Trainer  # PyTorch takes seconds to import
 
     latest = run.start
@@ -38,8 +38,6 @@ def _train(run: Run, folder: Path) -> Path:
                     f"{part} {loss:.3f}" for part, loss in trainer.validate().items()
                 )
                 click.echo(f"Round {number} of {ROUNDS}, {trainer.name}, held out: {losses}")
-    assert latest is not None
-    return latest
 
 
 @click.command(help=__doc__)
@@ -53,9 +51,19 @@ def _train(run: Run, folder: Path) -> Path:
     help="Do this share of the usual work: 0.01 is a trial.",
 )
 @click.option("--start", type=_FOLDER, help="Go on from the ONNX files in this folder.")
-@click.option("--install", is_flag=True, help="Replace the package's weights with the result.")
+@click.option(
+    "--install",
+    metavar="ROUND",
+    type=click.IntRange(1, ROUNDS),
+    help="Replace the package's weights with those of this round.",
+)
 def main(
-    seed: int, work: Path, tables: Path | None, share: float, start: Path | None, install: bool
+    seed: int,
+    work: Path,
+    tables: Path | None,
+    share: float,
+    start: Path | None,
+    install: int | None,
 ) -> None:
     if install and share < 1:
         raise click.UsageError("A trial's weights are not fit to ship. Leave out --install.")
@@ -64,10 +72,10 @@ def main(
     os.environ[TEXTURES] = str(tables or "")
     run = Run(seed, share, start, tables)
     (folder := run.folder(work)).mkdir(parents=True, exist_ok=True)
-    result = _train(run, folder)
+    _train(run, folder)
+    click.echo(f"Each round's weights are in {folder}.")
     if install:
-        result = shutil.copytree(result, nets.WEIGHTS, dirs_exist_ok=True)
-    click.echo(f"The weights are in {result}.")
+        shutil.copytree(folder / f"round-{install:02}", nets.WEIGHTS, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

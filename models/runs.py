@@ -4,12 +4,12 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-ROUNDS = 8
+ROUNDS = 7
 """Both nets are trained, validated and exported this many times, so a run can be judged early."""
 USUAL_ROUNDS = 4
 """The rounds that add usual scenes. The next adds confusing ones, and the rest add none."""
 _SHARDS_A_ROUND = 10
-_STEPS = {"finder": 3520, "reader": 5600}
+_STEPS = {"finder": 3080, "reader": 4900}
 """As many as one core takes in under an hour. From nothing, five times as many are needed."""
 
 

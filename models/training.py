@@ -26,7 +26,8 @@ _BATCH = {"finder": 32, "reader": 160}
 _RATE, _RATE_TO_GO_ON = 0.004, 0.0013
 """The highest learning rates: from nothing, and from trained weights, which it must not undo."""
 _WARM_UP_STEPS, _COOLING_SHARE = 60, 0.7
-"""The rate rises for so many steps, and falls to nearly nothing over this last share of them."""
+"""The rate rises for so many steps. Over this last share of a run one round longer it would fall
+to nothing, so it ends at a fifth: the running mean of the weights does the rest."""
 _AVERAGE_EVERY, _AVERAGE_DECAY = 4, 0.985
 """The exported weights are a running mean over about 270 steps, which evens out the last ones."""
 _CHECKPOINT_STEPS, _VALIDATION_BATCHES = 200, 16
@@ -68,7 +69,7 @@ class Trainer:
 
     def train(self, scenes: Sequence[Scene], until: int) -> None:
         """Take steps until `until` of them have been taken in the whole run."""
-        last = self._run.steps_by(self.name, ROUNDS)
+        last = self._run.steps_by(self.name, ROUNDS + 1)
         rate = _RATE_TO_GO_ON if self._run.start else _RATE
         for step in range(self._done + 1, until + 1):
             parts = self._losses(self._net, np.random.default_rng([self._run.seed, step]), scenes)

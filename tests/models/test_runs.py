@@ -20,9 +20,9 @@ def test_runs_that_differ_share_no_scenes_or_checkpoints(tmp_path):
 
 
 def test_a_trial_cannot_replace_the_shipped_weights(tmp_path):
-    done = CliRunner().invoke(main, ["--share", "0.01", "--install", "--work", str(tmp_path)])
+    done = CliRunner().invoke(main, ["--share", "0.01", "--install", "1", "--work", str(tmp_path)])
     assert (done.exit_code, list(tmp_path.iterdir())) == (2, [])
-    assert "--install" in done.output
+    assert "not fit to ship" in done.output
 
 
 def test_a_doubt_threshold_is_the_lowest_that_meets_the_target_or_none():
