@@ -102,7 +102,7 @@ class GameEdit:
         self.steps[-1] = replace(self.steps[-1], moves=(*self.steps[-1].moves, *played))
 
     def tell(self, line: str, tone: Tone | None = None, *, named: bool = True) -> None:
-        name = self.seat.name if named else ""
+        name = self.seat.name if named and self.setup.mode != "solo" else ""
         self.lines.append(say("{name}: {event}", name=name, event=line) if name else line)
         if tone and self.tone != "warning":
             self.tone = tone

@@ -85,7 +85,7 @@ def test_two_rounds_with_a_take_back_and_a_camera(new_phone, webcam, client, mon
     assert first[0] == first[1] == first[2] > 0
     totals = [one + other for one, other in zip(first, scores, strict=True)]
     for page in pages:
-        shown = page.locator("#totals .number")
+        shown = page.locator(".card", has_text="Running total").locator(".number")
         expect(shown).to_have_text([str(total) for total in sorted(totals, reverse=True)])
     assert game.get()["rules"].keys() == {"centre"}
     audit(ben)
