@@ -67,7 +67,7 @@ class Detections:
         thorough: bool = False,
         careful: bool = False,
     ) -> None:
-        self._photo, self.pyramid = photo, Pyramid(photo)
+        self.photo, self.pyramid = photo, Pyramid(photo)
         self.reader = Reader(self.pyramid, adapter)
         self._region = region(self.pyramid) if region else self._searched()
         self.reader = replace(self.reader, careful=careful)
@@ -120,7 +120,7 @@ class Detections:
         return whole(self.pyramid, span)
 
     def thorough(self) -> "Detections":
-        return Detections(self._photo, lambda _: self._region, self.reader.adapter, thorough=True)
+        return Detections(self.photo, lambda _: self._region, self.reader.adapter, thorough=True)
 
     def levelled(self) -> "Detections":
         """Look again at flat tiles if the first look did not suit them.
@@ -134,7 +134,7 @@ class Detections:
         if len(patches) < _ENOUGH_FOR_A_PLANE or heights[-2] < _DEEP_VIEW * heights[1]:
             return self.thorough() if printed else self
         region = partial(around, patches=patches, margin=7, flat=True)
-        return Detections(self._photo, region, self.reader.adapter, thorough=bool(printed))
+        return Detections(self.photo, region, self.reader.adapter, thorough=bool(printed))
 
     @cached_property
     def dice(self) -> tuple[Tops, Array, Array]:

@@ -40,7 +40,7 @@ def test_pieces_are_counted(name):
 
 
 def test_a_solitaire_is_not_scored_as_a_square():
-    with pytest.raises(CompanionError, match="looks like a solitaire"):
+    with pytest.raises(CompanionError, match="another game than Domingo"):
         read(open_photo(samples.FOLDER / "patience.jpg"), "domingo")
 
 
@@ -84,7 +84,6 @@ def test_a_24_megapixel_photo_is_read():
     ("spoil", "word"),
     [
         (lambda picture: picture // 7, "dark"),
-        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 14), "blurred"),
         (lambda picture: cv2.resize(picture, None, fx=0.08, fy=0.08, interpolation=3), "closer"),
     ],
 )
@@ -94,6 +93,12 @@ def test_a_poor_picture_gets_advice_and_is_not_sure(spoil, word):
     assert word in " ".join(reading.retake)
     assert word in " ".join(view_advice(photo))
     assert not reading.sure
+
+
+def test_a_picture_far_out_of_focus_is_refused():
+    photo = Photo.from_array(cv2.GaussianBlur(pixels("domingo.jpg"), (0, 0), 14))
+    with pytest.raises(CompanionError, match="focus"):
+        read(photo, "domingo")
 
 
 def test_a_good_view_needs_no_advice_and_an_empty_one_asks_for_tiles():

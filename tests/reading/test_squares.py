@@ -105,15 +105,17 @@ def test_of_two_lone_dice_the_starting_one_is_asked_for():
     assert {choice.position.grid for choice in question.choices} == {((5,),), ((2,),)}
 
 
-def test_a_corner_out_of_frame_gets_advice():
+def test_a_corner_out_of_frame_is_refused():
     picture = picture_of(square_pieces(FULL), turn=45, tilt=0)
-    reading = read(Photo.from_array(picture[:, 170:]), "domingo")
-    assert "cut off" in " ".join(reading.retake)
-    assert not reading.sure
+    with pytest.raises(CompanionError) as refusal:
+        read(Photo.from_array(picture[:, 170:]), "domingo")
+    assert refusal.value.code == "cut-off"
 
 
 def test_glare_on_a_double_four_is_never_a_sure_blank():
     pieces = square_pieces(BEGUN)
+    clear = read(photo_of(pieces, tilt=15), "domingo")
+    assert clear.sure and clear.position.grid == BEGUN.grid
     reading = read(photo_of(pieces, stage=plain_stage(glint=4), tilt=35), "domingo")
     assert reading.position.grid == BEGUN.grid or not reading.sure
 

@@ -32,6 +32,11 @@ _TOPS = np.array(
         )
     ]
 )
+_OBSCURED = 0.3
+"""The reader's chance of glare or a hand from which it is heeded. Clear cells stay under it."""
+_ANYTHING = np.concatenate(
+    [np.full(ON_BLANK + 1, 0.08), np.full(EMPTY - ON_BLANK - 1, 0.002), [0.4]]
+)
 _OUT_OF_SIGHT = np.append(np.full(EMPTY, 0.002), 1)
 
 
@@ -114,6 +119,9 @@ def evidence_of(detections: Detections, cells: Cells) -> list[Evidence]:
     chances[:, ALONE + 1 : EMPTY] = dice * (kinds[:, [classes.LONE_DIE]] + 1e-3 * found[:, None])
     chances[:, EMPTY] = kinds[:, [classes.TABLE, classes.ASKEW, classes.BACK]] @ (1, 0.3, 0.3)
     chances += kinds[:, [classes.HAND]] / STATES
+    # What glare or a hand covers may be anything. A die in front is allowed for by its geometry.
+    veiled = (cells.obscured * (cells.obscured > _OBSCURED) * (1 - behind) * (1 - found))[:, None]
+    chances = (1 - veiled) * chances / chances.sum(1, keepdims=True) + veiled * _ANYTHING
     middles = detections.pyramid.fractions(cells.centres)
     chances[((middles < 0) | (middles > 1)).any(1)] = _OUT_OF_SIGHT
     costs = -np.log(chances / chances.sum(1, keepdims=True) + _FLOOR)

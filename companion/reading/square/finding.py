@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.reading.pieces import likely_tiles
+from companion.reading.presence import die_odds
 from companion.reading.square.evidence import (
     ALONE,
     DIE_SIDE,
@@ -36,6 +37,8 @@ _TURNS = np.radians([0, 22, 45, 68])
 """A die may stand turned any way on its cell, and the reader allows for 11° either way."""
 _LEAST_SUPPORT, _LEAST_SUPPORT_A_CELL = 9.0, 3.0
 """By these costs a square must beat bare table, in all and for each cell. Coins reach a third."""
+_SURELY_A_DIE = 2.0
+"""The log odds from which a die alone starts a game. Cards and bricks mostly stay under 1.5."""
 NO_STOCK = 4
 """Fewer tiles with no die among them are the stock, if a die stands alone somewhere."""
 _LEAST_DIE, _CLEAR_DIE = 12, 0.85
@@ -91,11 +94,12 @@ def lone_dice(detections: Detections) -> list[SeenSquare]:
     tops, chances, feet = detections.dice
     halves = np.array([tile.halves.patches for tile in likely_tiles(paired(detections)[0])])
     on_tile = np.abs(affine.within(halves.reshape(-1, 2, 3), feet)).max(-1) < 0.45
+    is_die = die_odds(detections, detections.photo.size) > _SURELY_A_DIE
     found = []
     for k in np.argsort(np.abs(detections.pyramid.fractions(feet) - 0.5).sum(1)):
         is_clear = np.exp(normalised(tops.faces[k, 1:]).max()) > _CLEAR_DIE
         is_large = affine.sizes(tops.patches[k]) > _LEAST_DIE
-        if chances[k] > 0.6 and is_clear and is_large and not on_tile[:, k].any():
+        if is_die[k] and chances[k] > 0.6 and is_clear and is_large and not on_tile[:, k].any():
             patch = affine.compose(tops.patches[k], np.eye(2, 3) / DIE_SIDE)
             patch[:, 2] = (feet[k] + tops.centres[k]) / 2
             costs = np.full(STATES, 11.0)
