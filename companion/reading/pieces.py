@@ -21,8 +21,9 @@ if TYPE_CHECKING:
 
 _SURELY_THERE, _PERHAPS_THERE = 2.0, -2.0
 """Log odds. Between them, a thing is marked as in doubt, whether it is counted or left out."""
-_CLEAR_HALF = 0.985
-"""The chance from which a half without a partner is taken for a sign of a missed tile."""
+_CLEAR_HALF, _CLEAR_MARKED_HALF = 0.985, 0.6
+"""The chance from which a half without a partner is taken for a sign of a missed tile. It is
+lower for a half with several pips or a die on it, which little else looks like."""
 _STRAY = 0.02
 """How likely a tile is to lie there twice or to be of a larger set, against being misread."""
 _OBSCURED = 0.5
@@ -94,11 +95,25 @@ def _lone_halves(detections: Detections, found: list[_Found]) -> list[_Found]:
     tiles = [each.patches for each in found if each.odds > 0 and each.kind != "die"]
     if not tiles:
         return []
-    patches = detections.halves.patches[detections.half_chances > _CLEAR_HALF]
+    halves, chances = detections.halves, detections.half_chances
+    marked = halves.chance_of(slice(2, classes.BACK)) + halves.chance_of(classes.COVERED) > 0.5
+    patches = halves.patches[chances > np.where(marked, _CLEAR_MARKED_HALF, _CLEAR_HALF)]
     taken = np.concatenate([each.patches for each in found if each.odds > _PERHAPS_THERE])
     free = np.abs(affine.within(patches, taken[:, :, 2])).max(-1).min(-1) > 0.6
     alike = np.abs(np.log(affine.sizes(patches) / np.median(affine.sizes(np.array(tiles))))) < 0.25
     return [_Found("tile", (), patch[None], 0, 0) for patch in patches[free & alike]]
+
+
+def _missed_dice(detections: Detections, found: list[_Found]) -> list[_Found]:
+    """Return the halves that seem to bear a die, if fewer dice than that were counted on them."""
+    halves = detections.halves
+    covered = halves.patches[halves.chance_of(classes.COVERED) * detections.half_chances > 0.5]
+    dice = np.array(
+        [each.patches[0, :, 2] for each in found if each.odds > 0 and each.kind == "die"]
+    )
+    near = np.abs(affine.within(covered, dice.reshape(-1, 2))).max(-1) < 1
+    missed = ~near.any(1) if near.any(0).sum() >= len(covered) else near.sum(1) <= 1
+    return [_Found("die", (), patch[None], 0, 0) for patch in covered[missed]]
 
 
 def see(photo: Photo, highest: int = 6, known_set: "KnownSet | None" = None) -> Pieces:
@@ -110,7 +125,7 @@ def see(photo: Photo, highest: int = 6, known_set: "KnownSet | None" = None) -> 
     tiles = paired(detections)[0]
     odds, die_odds = piece_odds(detections, tiles, photo.size)
     found = _tiles(tiles, odds, highest) + _dice(detections, die_odds)
-    found += _lone_halves(detections, found)
+    found += _lone_halves(detections, found) + _missed_dice(detections, found)
     counted = [each for each in found if each.odds > 0]
     pieces = tuple(each.piece(detections) for each in counted)
     left_out = tuple(each.piece(detections) for each in found if _PERHAPS_THERE < each.odds <= 0)

@@ -164,7 +164,8 @@ def piece_odds(
         dice -= _UNLIKE * _beyond(die_sizes / np.median([*map(_size, clear)]), _DIE_TO_HALF)
         marked = [_colour(detections, tile) for tile in clear if not _is_sparse(tile)]
         for k, tile in enumerate(tiles):
-            if marked and odds[k] > _NEAR_MISS and tile.back_chance < 0.5 and _is_sparse(tile):
+            bare = max(tile.back_chance, *tile.halves.chance_of(classes.COVERED)) < 0.5
+            if marked and odds[k] > _NEAR_MISS and bare and _is_sparse(tile):
                 odds[k] -= _UNLIKE * _is_odd_colour(_colour(detections, tile), np.array(marked))
     elif (clear_dice := dice > _CLEAR_DIE).any():
         odds -= _UNLIKE * _beyond(np.median(die_sizes[clear_dice]) / tile_sizes, _DIE_TO_HALF)
