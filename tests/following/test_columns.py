@@ -138,3 +138,11 @@ def test_a_tile_that_is_turned_round_in_patience_is_called_out(moved):
     event = game.show(table.with_entry(place, tile[::-1]))
     assert (event.kind, game.follower.position) == ("illegal", position)
     assert f"Turn the {tile} back" in event.message
+
+
+def test_a_fresh_deal_whose_backs_are_miscounted_starts_with_the_dealt_number():
+    dealt = GAMES["patience"].deal(Random(2)).position
+    piles = [pile[k == 4 :] for k, pile in enumerate(dealt.columns)]
+    pieces, follower = column_pieces(Columns("patience", tuple(piles)), False), Watched("patience")
+    verdict = settle(follower, photo_of(pieces, camera_for(pieces, 30, 0, (720, 720), 0.72)))
+    assert (verdict.kind, follower.position) == ("started", dealt)

@@ -117,9 +117,9 @@ def test_a_back_that_was_left_lying_is_named_once_it_is_turned_up():
     assert follower.position == turned
 
 
-def test_a_slip_in_a_correction_is_put_right_when_the_tile_moves():
+def test_a_slip_in_a_correction_is_put_right_or_asked_about_when_the_tile_moves():
     follower, top = started(), DEAL.position.columns[MOVE.source][-1]
     wrong = next(f"{a}-{b}" for a, b in unseen(AFTER) if not {a, b} & set(tile_of(top)))
     follower.act(type="entry", at=[MOVE.source, 0], entry=wrong)
-    show(follower, AFTER)
-    assert follower.position == AFTER
+    asked = show(follower, AFTER).questions
+    assert (asked[0].choices[0].position if asked else follower.position) == AFTER

@@ -13,7 +13,7 @@ PLAYED = half_tile(TABLE.copy(), (150, 120), 3)
 
 def looks(path):
     watcher = Watcher(ScriptedFollower())
-    return [round(f.seconds, 1) for f in Video(path) if watcher.feed(f.pixels, f.seconds)]
+    return [round(f.seconds, 1) for f in Video(path) if watcher.feed(f.pixels, f.seconds, None)]
 
 
 @pytest.mark.parametrize("rate", [1, 10, 30])

@@ -52,7 +52,7 @@ _WINDOW = 4.5
 _HOPELESS = 45.0
 """No account of this cost is looked for. It is that of ten moves that each turn a tile up."""
 _MOST_TRIED = {True: 2500, False: 15_000}
-"""Positions weighed for a camera, which must keep up, and for a photo: each takes about 30 µs."""
+"""Positions weighed, at about 30 µs each: for a camera that must keep up, and for all else."""
 _PLAIN = 2.5
 """A column that costs less than this is explained, and not merely not ruled out."""
 _MOST_IN_A_COLUMN, _MOST_IN_ALL = 6.5, 13.0
@@ -134,6 +134,8 @@ class _Search:
             if name in seen or name[::-1] in seen:
                 continue
             for place in untold:
+                if self.record.is_blank and not view.columns[place[0]].may_hold(name):
+                    continue  # a fresh deal's seven names would otherwise be tried in every order
                 position = run.position.with_entry(place, name)
                 moves = run.moves[:-1] if run.uncovered is not None else run.moves
                 move = Mend(position) if run.uncovered is None else TurnUp(place[0], name)
@@ -295,7 +297,8 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
     for number, view in enumerate(views):
         for start in search.starts(view):
             add(number, start)
-    while queue and queue[0][0] < best + _WINDOW and len(cheapest) < _MOST_TRIED[pace is CAMERA]:
+    most = _MOST_TRIED[pace is CAMERA and not record.is_blank]
+    while queue and queue[0][0] < best + _WINDOW and len(cheapest) < most:
         least, _, number, run = heapq.heappop(queue)
         view, piles = views[number], run.position.columns
         if run.cost > cheapest[number, run.position, run.uncovered]:

@@ -134,6 +134,9 @@ class ColumnEvidence(ABC):
             self._bounds[pile] = self._bound(pile, move)
         return self._bounds[pile]
 
+    def may_hold(self, new_tile: str) -> bool:
+        return any(place.new_tiles[new_tile] <= _WORTH_TRYING for place in self.places)
+
     @abstractmethod
     def _cost(self, pile: Pile) -> float: ...
 
