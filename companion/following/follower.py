@@ -16,7 +16,7 @@ from companion.reading.columns.placing import suited_to_columns
 from companion.reading.known_sets import KnownSet
 from companion.reading.photos import read_detected
 from companion.reading.results import Reading
-from companion.rules import AnyGame, CompanionError, Layout, Mend, Position, say
+from companion.rules import UNKNOWN, AnyGame, CompanionError, Layout, Mend, Position, say
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
@@ -31,6 +31,13 @@ _TRACKERS: dict[Layout, Callable[[str | None], Tracker]] = {
 }
 """By a game's first layout. The tracker of columns tells flat ones from stacks."""
 _SECOND_LOOKS: dict[Layout, Callable[[Detections], Detections]] = {"columns": suited_to_columns}
+
+
+def _may_hide_a_stack(reading: Reading) -> bool:
+    """Whether stacks seem to be joined late only because one of them may not have been found."""
+    entries = reading.position.contents
+    filled = {column for column, _ in entries}
+    return UNKNOWN in entries.values() and len(filled) <= max(filled) and not reading.sure
 
 
 class Follower:
@@ -116,13 +123,16 @@ class Follower:
         reading = self._read_afresh(photo, detections, record)
         if self._is_camera and detections.found.shows_hand and not reading.sure:
             self._refuse_a_hand(detections, detections.halves.patches)
-        if not explain.is_sound(reading):
+        is_sound = explain.is_sound(reading) and not (
+            self._is_camera and _may_hide_a_stack(reading)
+        )
+        if not is_sound:
             # In a low view far backs cannot be counted, but a fresh deal tells their number.
             dealt = [h for h in self._tracker.propose(detections, record, self._pace) if h.explains]
             if dealt and not explain.plays(dealt[0]) and not dealt[0].objection:
                 return self._verdict_on(dealt, detections, record, kind="started")
         if self._is_camera:
-            if not explain.is_sound(reading):
+            if not is_sound:
                 raise refusals.unclear()
             if not self._tracker.can_start(reading):
                 raise retake.nothing_found(detections)

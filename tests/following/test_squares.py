@@ -204,3 +204,9 @@ def test_a_tile_far_from_the_square_is_another_player_s():
     follower = Watched("domingo")
     show(follower, 2, camera=camera)
     assert show(follower, 2, far, camera=camera).kind == "unchanged"
+
+
+def test_a_second_die_beside_the_square_is_not_recorded_as_a_cell(follower):
+    [die] = [piece for piece in square_pieces(after(0)) if isinstance(piece, Die)]
+    show(follower, 3, replace(die, at=die.at + 1.03 - 2.06j))
+    assert follower.position == after(3)

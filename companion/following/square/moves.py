@@ -138,6 +138,8 @@ def change_to(now: Guess, memory: SquareMemory, record: Record) -> Change | None
     if not seen.is_taken_back:
         return None
     start, is_guessed = seen.start()
+    if len(start) > max(1, len(memory.square.cells) - 2 * len(memory.tiles)):
+        return None  # no play adds a second starting die, but a die's front can pass for one
     cells = start | {cell: seen.values[cell] for laid in seen.kept for cell in laid.at}
     if not cells:
         return None
