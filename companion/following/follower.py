@@ -1,22 +1,19 @@
 """The one way from a picture to a verdict. A photo is a view for which nothing is remembered."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from statistics import fmean
 
 from companion.following import explain
-from companion.following.columns.tracker import ColumnsTracker
 from companion.following.hands import overlook_table, shades
-from companion.following.hypothesis import CAMERA, Hypothesis, Pace, Tracker
+from companion.following.hypothesis import CAMERA, Hypothesis, Pace
 from companion.following.record import Record
-from companion.following.square.tracker import SquareTracker
+from companion.following.trackers import SECOND_LOOKS, TRACKERS
 from companion.following.verdict import Verdict
 from companion.reading import refusals, retake
-from companion.reading.columns.placing import suited_to_columns
 from companion.reading.known_sets import KnownSet
 from companion.reading.photos import read_detected
 from companion.reading.results import Reading
-from companion.rules import UNKNOWN, AnyGame, CompanionError, Layout, Mend, Position, say
+from companion.rules import UNKNOWN, AnyGame, CompanionError, Mend, Position, say
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
@@ -25,12 +22,6 @@ MOST_LOOKS = 2
 """Looks at one still table before a close call is asked about. The second is a closer one."""
 _NOT_PROPOSED = 9.0
 """How far behind the best an account is taken to be, in a look that did not propose it."""
-_TRACKERS: dict[Layout, Callable[[str | None], Tracker]] = {
-    "square": SquareTracker,
-    "columns": ColumnsTracker,
-}
-"""By a game's first layout. The tracker of columns tells flat ones from stacks."""
-_SECOND_LOOKS: dict[Layout, Callable[[Detections], Detections]] = {"columns": suited_to_columns}
 
 
 def _may_hide_a_stack(reading: Reading) -> bool:
@@ -51,7 +42,7 @@ class Follower:
         pace: Pace = CAMERA,
     ) -> None:
         self._layout, self._side, self._pace = game.layouts[0], side, pace
-        self._tracker = _TRACKERS[self._layout](side)
+        self._tracker = TRACKERS[self._layout](side)
         self._adapter = known_set.adapter if known_set else None
         self._picture_size: tuple[int, int] | None = None
         self._shades: Array | None = None
@@ -100,7 +91,7 @@ class Follower:
         thorough = len(self._looks) > 1 or self._tracker.is_crowded
         if not self._is_lost and len(self._tracker.patches):
             return Detections(photo, self._tracker.search_region, self._adapter, thorough)
-        if second_look := _SECOND_LOOKS.get(self._layout):
+        if second_look := SECOND_LOOKS.get(self._layout):
             return second_look(Detections(photo, adapter=self._adapter))
         return Detections(photo, None, self._adapter, thorough)
 
