@@ -14,7 +14,6 @@ from companion.rules import (
     GAMES,
     MAX_SETS,
     MAX_TEXT_BYTES,
-    Columns,
     CompanionError,
     Position,
     Rules,
@@ -110,7 +109,7 @@ def read(
     if isinstance(source, Reading):
         position_from_json(source.position.to_json(), game)  # raises if it is of another game
         return source
-    if isinstance(source, Square | Columns):
+    if isinstance(source, Position):
         source = source.to_json()  # so that a position built in code is checked as any other is
     if isinstance(source, dict):
         position = position_from_json(source, game, options)

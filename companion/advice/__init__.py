@@ -29,7 +29,7 @@ from companion.advice.squares.hints import review, square_hint
 from companion.advice.squares.lessons import LineNeeds, line_needs, unfillable_places
 from companion.advice.stacks.plans import STACKS
 from companion.advice.weights import warm_up
-from companion.rules import Columns, Position, Rules, Square, Tile, game_named, game_of
+from companion.rules import Piles, Position, Rules, Square, Tile, game_named, game_of
 from companion.rules.deals import NumberedDeal
 
 __all__ = [
@@ -85,10 +85,14 @@ def hint(
 ) -> SquareHint: ...
 @overload
 def hint(
-    position: Columns, rules: Rules = ..., think: float = ..., gone: Iterable[Tile] = ...
+    position: Piles, rules: Rules = ..., think: float = ..., gone: Iterable[Tile] = ...
 ) -> ColumnsHint: ...
+@overload
 def hint(
-    position: Position, rules: Rules = frozenset(), think: float = 0.5, gone: Iterable[Tile] = ()
+    position: Position, rules: Rules = ..., think: float = ..., gone: Iterable[Tile] = ...
+) -> SquareHint | ColumnsHint: ...
+def hint(
+    position: Any, rules: Rules = frozenset(), think: float = 0.5, gone: Iterable[Tile] = ()
 ) -> SquareHint | ColumnsHint:
     """Say what to play. The same position, rules and `think` give the same hint.
 

@@ -1,6 +1,5 @@
 """Luzon's hint. Nothing is hidden, so it is the whole solution, or a proof that there is none."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
@@ -66,10 +65,6 @@ def _check(position: Columns, rules: Rules) -> None:
     entries = position.contents.values()
     if not all(map(tile_of, entries)):
         raise CompanionError("needs-tile", say("First say what each tile marked ? is."))
-    counts = Counter(_pips(entries))
-    if len(entries) % 2 or any(counts[pips] != counts[PAIR_PIPS - pips] for pips in counts):
-        message = say("These tiles do not make pairs of 12 pips, so one is missing or misread.")
-        raise CompanionError("bad-position", message)
 
 
 def luzon_hint(position: Columns, rules: Rules, think: float, gone: object = ()) -> ColumnsHint:

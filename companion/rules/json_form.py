@@ -52,7 +52,7 @@ def position_from_json(
     layout = game and game_named(game).layouts[0]
     if "grid" in data and layout in (None, Square.layout):
         return _square(data)
-    if "columns" in data and layout in (None, Columns.layout):
+    if "columns" in data and layout != Square.layout:
         return _columns(data, game, rules)
     refuse(say("Domingo needs a “grid”, and a solitaire needs “columns”."))
 

@@ -20,7 +20,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class TurnUp:
-    """The last "?" of a column turns out to be this tile. "?" is a tile that nobody told."""
+    """The last "?" of a pile turns out to be this tile. "?" is a tile that nobody told."""
 
     column: int
     entry: str
@@ -31,6 +31,11 @@ class Remove:
     """These tiles leave the game together."""
 
     entries: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class DrawNext:
+    """The player adds a tile from the stock to the row. It is "?" until it is turned up."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,6 @@ class Mend:
     afresh: bool = False
 
 
-PLAYERS_MOVES = (Move, Remove, Lay)
+PLAYERS_MOVES = (Move, Remove, DrawNext, Lay)
 """The kinds of move that a player chooses, and can take back."""
-AnyMove = Move | TurnUp | Remove | Draw | RollHalf | RollCell | Lay | TakeBack | Mend
+AnyMove = Move | TurnUp | Remove | DrawNext | Draw | RollHalf | RollCell | Lay | TakeBack | Mend

@@ -134,4 +134,8 @@ def _square_text(position: Square) -> str:
     return "\n".join(lines)
 
 
-_WRITERS: dict[Layout, Callable[[Any], str]] = {"square": _square_text, "columns": _columns_text}
+_WRITERS: dict[Layout, Callable[[Any], str]] = {
+    "square": _square_text,
+    "columns": _columns_text,
+    "sideways": _columns_text,
+}

@@ -1,8 +1,9 @@
 """What lies where. A position may be impossible: `problems` says whether it is."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from companion.rules.tiles import FACE_DOWN, Cell, Tile
 
@@ -10,10 +11,14 @@ SIDE = 5
 TURNS = 12
 COLUMNS = 7
 
-Layout = Literal["square", "columns", "stacks"]
-"""How pieces lie on a table. Columns lie flat; of stacks, only the tops can be seen."""
+Layout = Literal["square", "columns", "stacks", "sideways", "row"]
+"""How pieces lie on a table.
+
+Columns lie flat, and of stacks only the tops can be seen. `sideways` is columns of face-up tiles
+that lie on their sides, with a reserve apart. A `row` is face-up tiles side by side.
+"""
 Place = tuple[int, int]
-"""From 0: row and column of a square's grid, or a column and the place from its base."""
+"""From 0: row and column of a square's grid, or a pile and the place from its base."""
 Placement = tuple[Cell, Cell]
 """The cells that a tile's two halves take, in order."""
 
@@ -117,18 +122,41 @@ class Square:
         return data
 
 
+class Piles(ABC):
+    """A solitaire's position: piles of entries, each "3-4", "#" face down, or "?" not known."""
+
+    game: str
+
+    @property
+    @abstractmethod
+    def piles(self) -> tuple[tuple[str, ...], ...]:
+        """Every pile, each from its base."""
+
+    @abstractmethod
+    def with_pile(self, k: int, pile: tuple[str, ...]) -> Self:
+        """The position with another pile in the place of this one."""
+
+    @property
+    def contents(self) -> dict[Place, str]:
+        """What lies at each place."""
+        return {(k, n): entry for k, pile in enumerate(self.piles) for n, entry in enumerate(pile)}
+
+    def with_entry(self, place: Place, entry: str) -> Self:
+        k, n = place
+        return self.with_pile(k, (*self.piles[k][:n], entry, *self.piles[k][n + 1 :]))
+
+
 @dataclass(frozen=True)
-class Columns:
-    """A solitaire position, each column from its base: "3-4", "#" face down, or "?" not known.
-
-    `reserve` holds the tiles that lie apart, and is None in a game that has no such place.
-    """
-
-    layout: ClassVar[Layout] = "columns"
+class Columns(Piles):
+    """Columns from the left. `reserve` holds the tiles that lie apart, in a game that has such."""
 
     game: str
     columns: tuple[tuple[str, ...], ...]
     reserve: tuple[str, ...] | None = None
+
+    @property
+    def layout(self) -> Layout:
+        return "columns" if self.reserve is None else "sideways"
 
     @property
     def piles(self) -> tuple[tuple[str, ...], ...]:
@@ -136,29 +164,48 @@ class Columns:
         return self.columns if self.reserve is None else (*self.columns, self.reserve)
 
     @property
-    def contents(self) -> dict[Place, str]:
-        """What lies at each place."""
-        return {(k, n): entry for k, pile in enumerate(self.piles) for n, entry in enumerate(pile)}
-
-    @property
     def face_down(self) -> int:
         return sum(column.count(FACE_DOWN) for column in self.columns)
 
-    def with_pile(self, k: int, pile: tuple[str, ...]) -> "Columns":
+    def with_pile(self, k: int, pile: tuple[str, ...]) -> Self:
         if k == len(self.columns):
             return replace(self, reserve=pile)
-        return Columns(self.game, (*self.columns[:k], pile, *self.columns[k + 1 :]), self.reserve)
-
-    def with_entry(self, place: Place, entry: str) -> "Columns":
-        k, n = place
-        return self.with_pile(k, (*self.piles[k][:n], entry, *self.piles[k][n + 1 :]))
+        columns = (*self.columns[:k], pile, *self.columns[k + 1 :])
+        return type(self)(self.game, columns, self.reserve)
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {"game": self.game, "columns": [*map(list, self.columns)]}
         return data if self.reserve is None else data | {"reserve": list(self.reserve)}
 
 
-Position = Square | Columns
+@dataclass(frozen=True)
+class Row(Piles):
+    """A row of tiles from the left, and how many lie face down in the `stock`.
+
+    `removed` has the tiles that are known to have left the game. Where the three do not add up to
+    a set, others left unseen, as in a game that was first photographed halfway.
+    """
+
+    layout: ClassVar[Layout] = "row"
+
+    game: str
+    row: tuple[str, ...]
+    stock: int
+    removed: tuple[str, ...] = ()
+
+    @property
+    def piles(self) -> tuple[tuple[str, ...], ...]:
+        return self.row, self.removed
+
+    def with_pile(self, k: int, pile: tuple[str, ...]) -> Self:
+        return replace(self, removed=pile) if k else replace(self, row=pile)
+
+    def to_json(self) -> dict[str, Any]:
+        piles = {"row": list(self.row), "stock": self.stock, "removed": list(self.removed)}
+        return {"game": self.game, **piles}
+
+
+Position = Square | Columns | Row
 
 
 def as_square(position: Position) -> Square:
@@ -170,6 +217,12 @@ def as_square(position: Position) -> Square:
 def as_columns(position: Position) -> Columns:
     """For the code of one layout, which is only ever handed its own kind of position."""
     assert isinstance(position, Columns)
+    return position
+
+
+def as_row(position: Position) -> Row:
+    """For the code of one layout, which is only ever handed its own kind of position."""
+    assert isinstance(position, Row)
     return position
 
 

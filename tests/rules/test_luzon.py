@@ -23,7 +23,7 @@ def test_two_free_tiles_of_twelve_pips_go_and_a_free_tile_may_fill_a_gap():
     ("move", "reason"),
     [
         (Remove(("1-2", "0-1")), "have 4 pips"),
-        (Remove(("6-6", "0-0")), "two free tiles"),
+        (Remove(("6-6", "0-0")), "must go first"),
         (Move(0, 1), "empty column"),
     ],
 )
@@ -35,7 +35,8 @@ def test_an_illegal_move_has_its_reason(move, reason):
     ("columns", "status"),
     [
         ((), "won"),
-        ((("1-2",), ("0-1",)), "lost"),
+        ((("1-2",), ("0-1",)), "playing"),  # it cannot be, so nothing is proved
+        ((("6-6", "0-0"), ("5-6", "0-1"), ("4-6", "0-2"), ("4-5", "0-3"), ("4-4", "0-4")), "lost"),
         ((("1-2", "4-5"),), "playing"),
     ],
 )

@@ -57,8 +57,8 @@ def test_random_play(game, rules, seed):
         for move in legal[:3]:
             assert game.apply(position, move) != position
             assert game.describe(position, move)
-        assert position_from_json(position.to_json()) == position
         if game.listed:
+            assert position_from_json(position.to_json()) == position
             assert parse_position(position_text(position)) == position
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from companion.rules.errors import CompanionError
 from companion.rules.games.base import Game
 from companion.rules.games.buccaneer import Buccaneer
+from companion.rules.games.castle_rock import CastleRock
 from companion.rules.games.domingo import Domingo
 from companion.rules.games.jubilee import Jubilee
 from companion.rules.games.luzon import Luzon
@@ -17,7 +18,14 @@ from companion.rules.positions import Columns, Position, Problem
 
 AnyGame = Game[Any, Any]
 
-_EVERY_GAME: tuple[AnyGame, ...] = (Domingo(), Patience(), Buccaneer(), Jubilee(), Luzon())
+_EVERY_GAME: tuple[AnyGame, ...] = (
+    Domingo(),
+    Patience(),
+    Buccaneer(),
+    Jubilee(),
+    Luzon(),
+    CastleRock(),
+)
 REGISTRY = {game.name: game for game in _EVERY_GAME}
 GAMES = {name: game for name, game in REGISTRY.items() if game.listed}
 """The games that players are offered, by name."""

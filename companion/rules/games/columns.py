@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from companion.rules.messages import say
 from companion.rules.moves import Move, TurnUp
-from companion.rules.positions import Columns, Problem
+from companion.rules.positions import Columns, Piles, Problem
 from companion.rules.tiles import (
     ALL_TILES,
     FACE_DOWN,
@@ -15,6 +16,8 @@ from companion.rules.tiles import (
     tile_name,
     tile_of,
 )
+
+P = TypeVar("P", bound=Piles)
 
 
 def shift(position: Columns, move: Move) -> Columns:
@@ -35,14 +38,14 @@ def waiting_columns(position: Columns) -> tuple[int, ...]:
     )
 
 
-def unseen(position: Columns) -> tuple[Tile, ...]:
+def unseen(position: Piles) -> tuple[Tile, ...]:
     """The tiles that a "#" or a "?" may be."""
     tiles = (tile_of(entry) for pile in position.piles for entry in pile)
     seen = {low_first(tile) for tile in tiles if tile}
     return tuple(tile for tile in ALL_TILES if tile not in seen)
 
 
-def turn_ups(position: Columns, column: int, both_ways: bool) -> Mapping[TurnUp, float]:
+def turn_ups(position: Piles, column: int, both_ways: bool) -> Mapping[TurnUp, float]:
     """Each tile that may come up in a column, with its chance."""
     tiles = unseen(position)
     chances: dict[TurnUp, float] = {}
@@ -52,7 +55,7 @@ def turn_ups(position: Columns, column: int, both_ways: bool) -> Mapping[TurnUp,
     return chances
 
 
-def why_not_turn_up(position: Columns, move: TurnUp) -> str | None:
+def why_not_turn_up(position: Piles, move: TurnUp) -> str | None:
     pile = position.piles[move.column] if 0 <= move.column < len(position.piles) else ()
     if UNKNOWN not in pile and pile[-1:] != (FACE_DOWN,):
         return say("Column {column} has no tile to turn up.", column=move.column + 1)
@@ -61,7 +64,7 @@ def why_not_turn_up(position: Columns, move: TurnUp) -> str | None:
     return None
 
 
-def turned_up(position: Columns, move: TurnUp) -> Columns:
+def turned_up(position: P, move: TurnUp) -> P:
     pile = position.piles[move.column]
     last = max(n for n, entry in enumerate(pile) if tile_of(entry) is None)
     return position.with_entry((move.column, last), move.entry)
@@ -102,7 +105,7 @@ def described(position: Columns, move: Move | TurnUp) -> str:
     )
 
 
-def repeat_problems(position: Columns) -> Iterator[Problem]:
+def repeat_problems(position: Piles) -> Iterator[Problem]:
     places: dict[Tile, list[tuple[int, int]]] = {}
     for place, entry in position.contents.items():
         if tile := tile_of(entry):
