@@ -107,38 +107,40 @@ def _megabytes(server: Served, games: dict[Film, list[Clip]], minutes: int) -> l
     return sizes
 
 
+def _figures(minutes: int, idle: float) -> Iterator[tuple[str, bool]]:
+    """Each figure as soon as it is known, and whether it meets its target."""
+    games = {film: _clips(film) for film in FILMS}
+    for film, clips in games.items():
+        rate, cpu = _readings_a_second(film, clips)
+        yield (
+            f"{film.game}: {rate:.1f} readings a second ({cpu:.1f} a processor second)",
+            rate >= 10,
+        )
+    with TemporaryDirectory() as folder, serving(folder) as server:
+        delays = [delay for film, clips in games.items() for delay in _delays(server, film, clips)]
+        caught = [delay for delay in delays if delay < math.inf] or [math.inf]
+        yield (
+            f"from the hand leaving to the move: median {median(caught):.2f} s, "
+            f"worst {max(caught):.2f} s, {delays.count(math.inf)} of {len(delays)} not shown",
+            max(delays) <= 1 and min(delays) > 0,
+        )
+        share = _idle_share(server, games[FILMS[0]], idle)
+        yield f"a still table: {share:.1%} of a core", share < 0.15
+        sizes = _megabytes(server, games, minutes)
+    sixth = max(len(sizes) // 6, 1)
+    early, late = max(sizes[:sixth]), max(sizes[-sixth:])
+    yield f"memory: {early:.0f} MB in the first sixth, {late:.0f} MB in the last", late - early < 20
+
+
 @click.command(help=__doc__)
 @click.option("--minutes", type=click.IntRange(2), default=60, help="Of play, for memory.")
 @click.option("--idle", type=click.FloatRange(1), default=15.0, help="Seconds of a still table.")
 def main(minutes: int, idle: float) -> None:
-    games = {film: _clips(film) for film in FILMS}
-    rates = {film.game: _readings_a_second(film, clips) for film, clips in games.items()}
-    with TemporaryDirectory() as folder, serving(folder) as server:
-        delays = [delay for film, clips in games.items() for delay in _delays(server, film, clips)]
-        share = _idle_share(server, games[FILMS[0]], idle)
-        sizes = _megabytes(server, games, minutes)
-    caught = [delay for delay in delays if delay < math.inf] or [math.inf]
-    sixth = max(len(sizes) // 6, 1)
-    early, late = max(sizes[:sixth]), max(sizes[-sixth:])
-    figures = [
-        *(
-            (f"{game}: {rate:.1f} readings a second ({cpu:.1f} a processor second)", rate >= 10)
-            for game, (rate, cpu) in rates.items()
-        ),
-        (
-            f"from the hand leaving to the move: median {median(caught):.2f} s, "
-            f"worst {max(caught):.2f} s, {delays.count(math.inf)} of {len(delays)} not shown",
-            max(caught) <= 1 and min(caught) > 0,
-        ),
-        (f"a still table: {share:.1%} of a core", share < 0.15),
-        (
-            f"memory: {early:.0f} MB in the first sixth, and {late:.0f} MB in the last",
-            late - early < 20,
-        ),
-    ]
-    for line, is_met in figures:
+    missed = False
+    for line, is_met in _figures(minutes, idle):
         click.echo(f"{'ok  ' if is_met else 'MISS'} {line}")
-    sys.exit(not all(is_met for _, is_met in figures))
+        missed |= not is_met
+    sys.exit(missed)
 
 
 if __name__ == "__main__":
