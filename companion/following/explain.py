@@ -9,7 +9,7 @@ from companion.following.verdict import Kind, Verdict
 from companion.following.wording import account_of, choices_of, put_back
 from companion.reading.doubts import contested
 from companion.reading.results import Choice, Doubt, Question, Reading
-from companion.rules import FACE_DOWN, UNKNOWN, Mend, Place, TakeBack, say
+from companion.rules import FACE_DOWN, UNKNOWN, Mend, Place, Position, TakeBack, say
 from companion.rules.moves import PLAYERS_MOVES
 
 CLEAR = 4.0
@@ -115,7 +115,7 @@ def decide_afresh(record: Record, reading: Reading, is_same_game: bool) -> Verdi
     )
     if not record.moves and not record.fixes and was_shaky and (is_same_game or not record.is_over):
         return begin(reading, "moved", say("This picture takes the place of the first one."))
-    is_new_deal = _backs(reading) == _backs(Reading(record.game.opening())) > 0
+    is_new_deal = _is_as_dealt(reading.position, record.game.opening())
     is_next = not is_same_game and (record.is_over or (is_new_deal and record.moves > 0))
     if is_same_game:
         reason = say("No legal moves were found that lead to this position.")
@@ -126,5 +126,7 @@ def decide_afresh(record: Record, reading: Reading, is_same_game: bool) -> Verdi
     return replace(taken, moves=(), matches=False, offer=offer, is_next_game=is_next)
 
 
-def _backs(reading: Reading) -> int:
-    return [*reading.position.contents.values()].count(FACE_DOWN)
+def _is_as_dealt(position: Position, opening: Position) -> bool:
+    """Whether no back has been turned up or, in a deal without backs, no tile has gone."""
+    now, dealt = ([*each.contents.values()].count(FACE_DOWN) for each in (position, opening))
+    return now == dealt if dealt else position.contents.keys() == opening.contents.keys()

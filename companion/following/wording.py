@@ -7,6 +7,7 @@ from companion.following.record import Record
 from companion.reading.results import Choice
 from companion.rules import UNKNOWN, AnyMove, Lay, Mend, Move, Position, TakeBack, TurnUp, say
 from companion.rules.messages import joined
+from companion.rules.moves import PLAYERS_MOVES, DrawNext, Remove
 
 _MOST_CHOICES = 4
 """Answers to one question. More would not fit a phone's screen."""
@@ -38,7 +39,9 @@ def _sentences(record: Record, moves: Sequence[AnyMove]) -> Iterator[str]:
             place = say("row {row}, column {column}", row=max(row, 1), column=max(column, 1))
             way = say("across") if move.at[0][0] == move.at[1][0] else say("down")
             yield say("{laid} ({way} from {place})", laid=laid, way=way, place=place)
-        elif isinstance(move, Move) or (isinstance(move, TurnUp) and move.entry != UNKNOWN):
+        elif isinstance(move, PLAYERS_MOVES) or (
+            isinstance(move, TurnUp) and move.entry != UNKNOWN
+        ):
             yield record.game.describe(position, move)
 
 
@@ -76,6 +79,10 @@ def put_back(record: Record, account: Hypothesis) -> str:
             steps.append(step)
         elif isinstance(move, Lay):
             steps.append(say("Lift the last tile off the square."))
+        elif isinstance(move, Remove):
+            steps.append(say("Put {tiles} back.", tiles=", ".join(move.entries)))
+        elif isinstance(move, DrawNext):
+            steps.append(say("Put the last tile back into the stock."))
     advice = say("The page has undone this. To keep it after all, play on or press Redo.")
     return joined([*dict.fromkeys(reversed(steps)), advice])
 
