@@ -1,4 +1,4 @@
-"""Domino Companion: score Domingo and get hints in three domino solitaires, from a photo.
+"""Domino Companion: score Domingo and get hints in five domino solitaires, from a photo.
 
 The names in `__all__` are the public API. Every module below this one may change.
 
@@ -20,6 +20,7 @@ __all__ = [
     "Pieces",
     "Position",
     "Reading",
+    "Row",
     "Scored",
     "Square",
     "SquareHint",
@@ -36,15 +37,16 @@ if TYPE_CHECKING:
     from companion.advice import ColumnsHint, SquareHint
     from companion.api import Hinted, Scored, hint, read, score, see
     from companion.reading.results import Pieces, Reading
-    from companion.rules import Columns, CompanionError, Position, Square
+    from companion.rules import Columns, CompanionError, Position, Row, Square
 else:
 
     def __getattr__(name: str) -> object:
         """Import on first use, so that each command starts with only what it needs."""
         if name not in __all__:
             raise AttributeError(f"module 'companion' has no attribute {name!r}")
-        home = "advice" if name in ("ColumnsHint", "SquareHint") else "api"
-        return getattr(import_module(f"companion.{home}"), name)
+        homes = dict.fromkeys(["ColumnsHint", "SquareHint"], "advice")
+        homes |= dict.fromkeys(["Columns", "Row"], "rules")
+        return getattr(import_module(f"companion.{homes.get(name, 'api')}"), name)
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

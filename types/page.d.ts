@@ -13,7 +13,14 @@ interface Position {
   tiles?: { tile: Tile; at: Placement }[];
   drawn?: Drawn;
   columns?: string[][];
+  reserve?: string[];
+  row?: string[];
+  stock?: number;
+  removed?: string[];
 }
+
+/** A solitaire's move: from one column to another, counted from 1, or one of the other kinds. */
+type Move = number[] | { remove?: string[]; move?: string; to?: number; draw?: boolean };
 
 interface Photo {
   size: number[];
@@ -49,8 +56,8 @@ interface Seat {
   placements?: Placement[];
   waiting?: Drawn[];
   done?: boolean;
-  // Of columns:
-  legal?: number[][];
+  // Of a solitaire:
+  legal?: Move[];
   face_down?: number;
 }
 
@@ -90,9 +97,11 @@ interface View {
 
 interface Hint {
   message: string;
-  options?: { place: Placement; expected_score: number; message: string; helps: { cells: Place[] }[] }[];
+  options?: { place?: Placement; expected_score?: number; message?: string; helps?: { cells: Place[] }[]; step?: string; win_chance?: number }[];
   pick?: number;
-  moves?: [number, number][];
+  moves?: Move[];
+  /** The position after each move. */
+  after?: Position[];
   steps?: string[];
   reasons?: string[];
   status?: string;
@@ -100,7 +109,7 @@ interface Hint {
 }
 
 /** What was played in a turn, or what the hint would have played. */
-type Play = { place?: Placement; expected_score?: number; moves?: number[][] };
+type Play = { place?: Placement; expected_score?: number; moves?: Move[] };
 
 interface Turn {
   index: number;
@@ -144,8 +153,7 @@ interface Marks {
   /** A tile that is not laid yet, or half of one. */
   ghost?: Drawn & { at: Placement };
   first?: { at: Place; value: string };
-  /** From one column to another, counted from 1. */
-  move?: number[];
+  move?: Move;
   /** Makes every place a button. */
   onTap?: (place: Place) => unknown;
   /** The most pixels for a cell. */
@@ -173,6 +181,8 @@ interface Layout {
   /** Whether a player has to act before a shared round is of interest again. */
   hasWork(seat: Seat): boolean;
   afterAction?(action: Action): unknown;
+  /** By a question's code, what opens the sheet in which it is answered. */
+  answers?: Record<string, () => unknown>;
   /** The large figure at the top, and its unit. */
   tally(seat: Seat): [number, string];
   tapAdvice(seat: Seat, view: View): string | false;

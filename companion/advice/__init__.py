@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, overload
 
+from companion.advice.castle_rock.hints import castle_rock_hint
 from companion.advice.luzon import luzon_hint
+from companion.advice.move_reasons import reasons
 from companion.advice.patience.plans import PATIENCE
 from companion.advice.plans import Planner, planned_hint
 from companion.advice.results import (
@@ -20,6 +22,7 @@ from companion.advice.reviews import (
     Decision,
     GameReview,
     TurnReview,
+    review_castle_rock,
     review_luzon,
     review_plans,
     review_square,
@@ -48,6 +51,7 @@ __all__ = [
     "line_needs",
     "par",
     "pick_hint",
+    "reasons",
     "review",
     "review_game",
     "unfillable_places",
@@ -76,6 +80,7 @@ _ADVISERS = {
     "buccaneer": _by_plans(STACKS),
     "jubilee": _by_plans(STACKS),
     "luzon": _Adviser(luzon_hint, review_luzon),
+    "castle-rock": _Adviser(castle_rock_hint, review_castle_rock),
 }
 
 

@@ -3,14 +3,40 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from companion.rules import Columns, Move, columns, say, solitaire_named
+from companion.rules import (
+    AnyMove,
+    Columns,
+    Move,
+    Position,
+    Remove,
+    as_columns,
+    columns,
+    say,
+    solitaire_named,
+)
 
 
 def steps(position: Columns, moves: Sequence[Move]) -> tuple[str, ...]:
     return tuple(map(step, accumulate(moves, columns.shift, initial=position), moves))
 
 
-def step(position: Columns, move: Move) -> str:
+def step(position: Position, move: AnyMove) -> str:
+    """Tell the player to make a move."""
+    match move:
+        case Move():
+            return _carrying(as_columns(position), move)
+        case Remove([tile]):
+            return say("Remove the {tile}.", tile=tile)
+        case Remove([tile, other]):
+            return say("Remove the {tile} and the {other}.", tile=tile, other=other)
+        case Remove([left, tile, right]):
+            return say(
+                "Remove the {left}, the {tile} and the {right}.", left=left, tile=tile, right=right
+            )
+    return say("Draw a tile.")
+
+
+def _carrying(position: Columns, move: Move) -> str:
     tile, onto = position.columns[move.source][-1], position.columns[move.target]
     source, target = move.to_json()
     if not onto:

@@ -107,11 +107,20 @@ class PickHint:
 
 
 @dataclass(frozen=True)
-class ColumnsHint:
-    """A plan up to the next turn-up or the win, its reason, and a sentence for each move.
+class MoveValue:
+    """A move other than the hint's, as JSON and in words, and the chance of winning after it."""
 
-    The moves are the game's own: a `Move`, or in Luzon also a `Remove`. "lost" is proved. No moves
-    while "playing" means only that no way was found.
+    move: Any
+    step: str
+    win_chance: float
+
+
+@dataclass(frozen=True)
+class ColumnsHint:
+    """A solitaire's plan up to the next turn-up or the win, its reason, and each move in words.
+
+    The moves are the game's own: a `Move`, a `Remove` or a `DrawNext`. "lost" is proved. No moves
+    while "playing" means only that no way was found. `options` are other moves, the best first.
     """
 
     status: Literal["playing", "won", "lost"]
@@ -121,6 +130,7 @@ class ColumnsHint:
     steps: tuple[str, ...] = ()
     written_moves: tuple[Any, ...] = field(default=(), compare=False, repr=False)
     """These are the moves as JSON, in a game whose moves cannot write that by themselves."""
+    options: tuple[MoveValue, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -129,6 +139,7 @@ class ColumnsHint:
             "win_chance": self.win_chance,
             "message": self.message,
             "steps": list(self.steps),
+            **({"options": [vars(option) for option in self.options]} if self.options else {}),
         }
 
 

@@ -1,21 +1,26 @@
 """A game looked at again, turn by turn, by what the player could know at each turn."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Literal, NamedTuple
 
+from companion.advice.castle_rock.hints import castle_rock_hint, chances
 from companion.advice.luzon import luzon_hint
 from companion.advice.plans import Planner, forgotten_tiles
+from companion.advice.results import ColumnsHint
 from companion.advice.squares.hints import review
 from companion.rules import (
     FACE_DOWN,
     UNKNOWN,
     Cell,
     Columns,
+    DrawNext,
     Lay,
     Move,
     Position,
+    Remove,
+    Row,
     Rules,
     Square,
     Tile,
@@ -103,19 +108,53 @@ def review_square(decisions: Sequence[Decision], end: Square, rules: Rules) -> G
 
 def review_luzon(decisions: Sequence[Decision], end: Columns, rules: Rules) -> GameReview:
     """Nothing is left to chance, so at most one move costs anything, and that one costs all."""
-    hints = [luzon_hint(each, rules, THINK) for each in (*(d.position for d in decisions), end)]
     turns = []
     for index, (position, move, _) in enumerate(decisions):
-        before, after = hints[index], hints[index + 1]
-        why = say("The game could still be won after this.")
-        if not before.win_chance:
-            why = say("The game could not be won, whatever you played.")
-        elif not after.win_chance:
-            why = say("After this, the game could no longer be won.")
-        cost = before.win_chance - after.win_chance
-        best = before.moves[:1]
-        turns.append(TurnReview(index, position, (move,), best, before.win_chance, cost, why))
-    return GameReview("chance", tuple(turns), hints[-1].win_chance)
+        before = luzon_hint(position, rules, THINK)
+        after = luzon_hint(game_of(position).apply(position, move), rules, THINK)
+        turns.append(_judged(index, position, (move,), before, after.win_chance))
+    result = _last_chance(luzon_hint, end, rules, turns)
+    return GameReview("chance", _with_luck(turns, result), result)
+
+
+def review_castle_rock(decisions: Sequence[Decision], end: Row, rules: Rules) -> GameReview:
+    """Only a removal can cost anything, so draws that follow one another are one turn."""
+    turns: list[TurnReview] = []
+    for index, (position, move, _) in enumerate(decisions):
+        if turns and move == turns[-1].played[-1] == DrawNext():
+            turns[-1] = replace(turns[-1], played=(*turns[-1].played, move))
+            continue
+        before = castle_rock_hint(position, rules, THINK)
+        best, removals = chances(position)
+        taken = set(move.entries if isinstance(move, Remove) else ())
+        cost = sum(best - share for each, share in removals.items() if set(each.entries) == taken)
+        turns.append(_judged(index, position, (move,), before, max(before.win_chance - cost, 0)))
+    result = _last_chance(castle_rock_hint, end, rules, turns)
+    return GameReview("chance", _with_luck(turns, result), result)
+
+
+def _last_chance(
+    hint: Callable[..., ColumnsHint], end: Position, rules: Rules, turns: list[TurnReview]
+) -> float:
+    """Where the game stops at a tile that is not known, its chance is what the last move left."""
+    if turns and game_of(end).chances(end, rules):
+        return turns[-1].expected - turns[-1].cost
+    return hint(end, rules, THINK).win_chance
+
+
+def _judged(
+    index: int, position: Position, played: tuple[Any, ...], hint: ColumnsHint, after: float
+) -> TurnReview:
+    """Set a move beside a hint that is the best play. `after` is the chance that the move left."""
+    why = say("This was as good as the hint.")
+    if hint.status == "lost":
+        why = say("The game could not be won, whatever you played.")
+    elif after < hint.win_chance and hint.moves == (DrawNext(),):
+        why = say("Tiles that were still to come might have needed what was removed.")
+    elif after < hint.win_chance:
+        why = say("After this, the game could no longer be won.")
+    best = hint.moves[:1] or played
+    return TurnReview(index, position, played, best, hint.win_chance, hint.win_chance - after, why)
 
 
 def review_plans(

@@ -11,7 +11,7 @@ from companion import api
 from companion.cli import options
 from companion.cli.batch import answer_each
 from companion.cli.known_set import with_known_set
-from companion.rules import SOLITAIRES, Rules, Tile
+from companion.rules import Rules, Square, Tile
 
 
 def _tile(text: str) -> Tile:
@@ -63,7 +63,7 @@ def hint(
     as_json: bool,
 ) -> None:
     """Say what to play next, why, and what to expect."""
-    if (drawn or rolls) and game in SOLITAIRES:
+    if (drawn or rolls) and game not in (None, Square.game):
         raise click.UsageError("--drawn and --roll are for Domingo alone.")
     options.check_rules(rules, game)
     opener = partial(api.photo_or_position, game=game, rules=rules)

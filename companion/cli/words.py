@@ -14,6 +14,7 @@ from companion.rules import (
     Layout,
     Placement,
     Position,
+    Row,
     Square,
     as_square,
     game_of,
@@ -53,11 +54,21 @@ def position_lines(
     return _WRITERS[position.layout].lines(position, marks or {}, to_lay or {})
 
 
+def _pile_line(title: str, position: Columns | Row, k: int, marks: Mapping[Place, str]) -> str:
+    entries = (entry + marks.get((k, n), "") for n, entry in enumerate(position.piles[k]))
+    return f"  {title}: {' '.join(entries) or '.'}"
+
+
 def _columns_lines(position: Columns, marks: Mapping[Place, str], _: object) -> list[str]:
-    return [
-        f"  {k + 1}: " + (" ".join(e + marks.get((k, n), "") for n, e in enumerate(column)) or ".")
-        for k, column in enumerate(position.columns)
-    ]
+    titles = [*(str(k + 1) for k in range(len(position.columns))), "Reserve"]
+    return [_pile_line(titles[k], position, k, marks) for k in range(len(position.piles))]
+
+
+def _row_lines(position: Row, marks: Mapping[Place, str], _: object) -> list[str]:
+    lines = [_pile_line("Row", position, 0, marks), f"  Stock: {position.stock} face down"]
+    lines += [_pile_line("Removed", position, 1, marks)] if position.removed else []
+    unseen = position.unaccounted
+    return [*lines, f"  Removed, but not known: {unseen}"] if unseen > 0 else lines
 
 
 def _square_lines(
@@ -148,12 +159,19 @@ def _square_hint(reading: Reading, advice: SquareHint) -> list[list[str]]:
     ]
 
 
-def _columns_hint(reading: Reading, advice: ColumnsHint) -> list[list[str]]:
+def _piles_hint(reading: Reading, advice: ColumnsHint) -> list[list[str]]:
     lines = [f"{number:3}. {step}" for number, step in enumerate(advice.steps, 1)]
-    # Rounding must not make a likely win certain, nor an unlikely one hopeless.
-    shown = 1 if advice.win_chance == 1 else min(max(advice.win_chance, 0.01), 0.99)
-    chance = [f"Chance of winning: {shown:.0%}"] if advice.moves else []
-    return [_position(reading), [*lines, click.style(advice.message, bold=True), *chance]]
+    chance = [f"Chance of winning: {_percent(advice.win_chance)}"] if advice.moves else []
+    return [
+        _position(reading),
+        [*lines, click.style(advice.message, bold=True), *chance],
+        [f"Or, for {_percent(other.win_chance)}: {other.step}" for other in advice.options[:3]],
+    ]
+
+
+def _percent(chance: float) -> str:
+    """Rounding must not make a likely win certain, nor an unlikely one hopeless."""
+    return f"{chance if chance in (0, 1) else min(max(chance, 0.01), 0.99):.0%}"
 
 
 def _remarks(reading: Reading) -> list[list[str]]:
@@ -186,9 +204,10 @@ class _Writer(NamedTuple):
     hint: Callable[[Reading, Any], list[list[str]]]
 
 
+_COLUMNS = _Writer("{title}, each column from its base:", _columns_lines, lambda _: [], _piles_hint)
 _WRITERS: dict[Layout, _Writer] = {
     "square": _Writer("{title}:", _square_lines, _drawn_tile, _square_hint),
-    "columns": _Writer(
-        "{title}, each column from its base:", _columns_lines, lambda _: [], _columns_hint
-    ),
+    "columns": _COLUMNS,
+    "sideways": _COLUMNS,
+    "row": _Writer("{title}, from the left:", _row_lines, lambda _: [], _piles_hint),
 }

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from companion.api import Answer, Hinted, Scored
-from companion.overlay import columns, square
+from companion.overlay import piles, square
 from companion.overlay.canvas import DOUBT, FELT, HINT, PROBLEM, SURE, Canvas
 from companion.reading.results import Outline, Pieces, Reading
 from companion.rules import FACE_DOWN, Layout, Place, as_square, game_of, tile_name
@@ -24,7 +24,9 @@ class _Painter(NamedTuple):
 
 _PAINTERS: dict[Layout, _Painter] = {
     "square": _Painter(square.diagram, square.draw_hint),
-    "columns": _Painter(columns.diagram, columns.draw_hint),
+    "columns": _Painter(piles.columns_diagram, piles.draw_hint),
+    "sideways": _Painter(piles.columns_diagram, piles.draw_hint),
+    "row": _Painter(piles.row_diagram, piles.draw_hint),
 }
 
 

@@ -58,6 +58,13 @@ class Canvas:
             x, y = ((2 * a + b) // 3 for a, b in zip(tail, tip, strict=True))
             self._badge(text, x, y, 8 * self._stroke, HINT)
 
+    def number(self, outline: Outline, text: str) -> None:
+        """Put a move's number at a place's lower right, clear of its label."""
+        points = self._points(outline)
+        corner = points[points.sum(axis=1).argmax()]
+        x, y = np.rint(corner + (points.mean(axis=0) - corner) * 0.35).astype(int).tolist()
+        self._badge(text, x, y, 8 * self._stroke, HINT)
+
     def caption(self, text: str) -> None:
         height = 11 * self._stroke
         self._badge(

@@ -4,7 +4,6 @@ from companion.rules.errors import CompanionError
 from companion.rules.games import (
     GAMES,
     OPTIONS,
-    REGISTRY,
     SOLITAIRES,
     AnyGame,
     checked_rules,
@@ -13,6 +12,7 @@ from companion.rules.games import (
     fitting_games,
     game_named,
     game_of,
+    pile_game,
     problems,
     solitaire_named,
 )
@@ -61,6 +61,7 @@ from companion.rules.positions import (
     Row,
     Square,
     as_columns,
+    as_piles,
     as_row,
     as_square,
 )
@@ -84,7 +85,6 @@ __all__ = [
     "MAX_SETS",
     "MAX_TEXT_BYTES",
     "OPTIONS",
-    "REGISTRY",
     "SOLITAIRES",
     "UNKNOWN",
     "AnyGame",
@@ -126,6 +126,7 @@ __all__ = [
     "Tile",
     "TurnUp",
     "as_columns",
+    "as_piles",
     "as_row",
     "as_square",
     "checked_rules",
@@ -137,6 +138,7 @@ __all__ = [
     "hand_of",
     "low_first",
     "parse_position",
+    "pile_game",
     "position_from_json",
     "position_text",
     "problems",

@@ -13,11 +13,11 @@ from datetime import date
 from typing import Any
 
 from companion.rules.errors import CompanionError
-from companion.rules.games import game_named
+from companion.rules.games import game_named, pile_game
 from companion.rules.messages import say
 from companion.rules.moves import AnyMove, Draw, RollCell, RollHalf, TurnUp
 from companion.rules.options import Rules
-from companion.rules.positions import Columns, Square
+from companion.rules.positions import Columns, Row, Square
 from companion.rules.tiles import ALL_TILES, Tile, low_first, tile_name, tile_of
 
 LAST_DEAL = 999_999_999
@@ -99,12 +99,12 @@ class NumberedDeal:
                 return self.rolled(laid.tile)[laid.at.index(cell)]
         return self.starting_die
 
-    def _entries_for(self, position: Columns, column: int) -> list[str]:
+    def _entries_for(self, position: Columns | Row, column: int) -> list[str]:
         """List the tile dealt to a column's next place, either way round, and then the others.
 
         Another is needed only if a correction has put that tile elsewhere.
         """
-        before = sum(map(len, game_named(self.game).opening().piles[:column]))
+        before = pile_game(position).dealt_before(position, column)
         height = max(n for n, entry in enumerate(position.piles[column]) if not tile_of(entry))
         tiles, entries = self.tiles(), []
         for low, high in (*tiles[before + height :], *tiles):

@@ -1,13 +1,14 @@
 """Positions from JSON. The form is checked here; whether it could be played is not."""
 
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from companion.rules.errors import CompanionError
-from companion.rules.games import GAMES, REGISTRY, SOLITAIRES, fitting_games, game_named, owner_of
+from companion.rules.games import GAMES, SOLITAIRES, fitting_games, game_named, owner_of
 from companion.rules.messages import say
 from companion.rules.options import Rules
-from companion.rules.positions import Columns, Drawn, Laid, Position, Square
-from companion.rules.tiles import FACE_DOWN, UNKNOWN, tile_name, tile_of
+from companion.rules.positions import Columns, Drawn, Laid, Layout, Position, Row, Square
+from companion.rules.tiles import ALL_TILES, FACE_DOWN, UNKNOWN, tile_name, tile_of
 
 MAX_SIDE = 20
 MAX_TILES = 100
@@ -35,12 +36,12 @@ def position_from_json(
     """
     if isinstance(data, dict) and isinstance(data.get("position"), dict):
         data = data["position"]
-    if not isinstance(data, dict) or not data.keys() & {"grid", "columns"}:
-        refuse(say("A position in JSON is an object with a “grid” or with “columns”."))
+    if not isinstance(data, dict) or not data.keys() & {"grid", "columns", "row"}:
+        refuse(say("A position in JSON is an object with a “grid”, “columns” or a “row”."))
     named = data.get("game")
     if isinstance(named, str):
         named = named.strip().lower()
-    if named is not None and not (isinstance(named, str) and named in REGISTRY):
+    if named is not None and not (isinstance(named, str) and named in GAMES):
         refuse(
             say(
                 "There is no game “{name}”. The games are: {games}.",
@@ -48,13 +49,21 @@ def position_from_json(
                 games=", ".join(GAMES),
             )
         )
-    game = _agreed_game(named, game)
-    layout = game and game_named(game).layouts[0]
-    if "grid" in data and layout in (None, Square.layout):
-        return _square(data)
-    if "columns" in data and layout != Square.layout:
-        return _columns(data, game, rules)
-    refuse(say("Domingo needs a “grid”, and a solitaire needs “columns”."))
+    game = _agreed_game(named, game) or _game_by_keys(data)
+    key, read = _READERS[game_named(game or SOLITAIRES[0]).layouts[0]]
+    if key not in data:
+        title = game_named(game or SOLITAIRES[0]).title
+        refuse(say("{game} needs “{key}”, and this position has none.", game=title, key=key))
+    return read(data, game, rules)
+
+
+def _game_by_keys(data: dict[str, Any]) -> str | None:
+    """The first game whose positions have just these parts. Several lie in seven columns."""
+    parts = data.keys() & {"columns", "row"} | {key for key in ["reserve"] if data.get(key)}
+    if "grid" in data:
+        return Square.game
+    fitting = (name for name, game in GAMES.items() if parts <= game.opening().to_json().keys())
+    return None if (name := next(fitting, None)) in SOLITAIRES else name
 
 
 def _agreed_game(named: str | None, asked: str | None) -> str | None:
@@ -130,7 +139,7 @@ def _grid(rows: object) -> tuple[tuple[int | None, ...], ...]:
     return tuple(map(tuple, rows))
 
 
-def _square(data: dict[str, Any]) -> Square:
+def _square(data: dict[str, Any], *_: object) -> Square:
     tiles, drawn, sets = data.get("tiles"), data.get("drawn"), data.get("sets", 1)
     if tiles is not None and not (isinstance(tiles, list) and len(tiles) <= MAX_TILES):
         refuse(say("“tiles” must be a list of at most {limit} tiles.", limit=MAX_TILES))
@@ -157,6 +166,15 @@ def _columns(data: dict[str, Any], game: str | None, rules: Rules) -> Columns:
     if not (isinstance(columns, list) and all(isinstance(column, list) for column in columns)):
         refuse(say("“columns” must be a list of columns, each a list of tiles."))
     if len(columns) != len(opening.columns):
+        if opening.reserve is not None:
+            message = say(
+                "{game} has {needed} columns, not {count}. Type one a line, with “.” for an "
+                "empty one, and then the reserve like “reserve: 0-5 1-3”.",
+                game=game_named(opening.game).title,
+                needed=len(opening.columns),
+                count=len(columns),
+            )
+            refuse(message)
         refuse(
             say(
                 "A solitaire has {needed} columns, not {count}. "
@@ -165,22 +183,43 @@ def _columns(data: dict[str, Any], game: str | None, rules: Rules) -> Columns:
                 count=len(columns),
             )
         )
-    if sum(map(len, [*columns, reserve])) > MAX_TILES:
-        refuse(say("There are over {limit} tiles here. A set has 28.", limit=MAX_TILES))
-    for number, column in enumerate([*columns, reserve], 1):
-        for entry in column:
+    named = {say("Column {column}", column=k): column for k, column in enumerate(columns, 1)}
+    *entries, apart = _piles(named | {"“reserve”": reserve})
+    game = game or _only_game(tuple(entries), rules)
+    return Columns(game, tuple(entries), None if opening.reserve is None else apart)
+
+
+def _row(data: dict[str, Any], game: str, _: Rules) -> Row:
+    """Without a `stock`, it is every tile that is neither in the row nor `removed`."""
+    row, removed = _piles({"“row”": data["row"], "“removed”": data.get("removed") or []})
+    if not all(map(tile_of, removed)):
+        refuse(say("“removed” lists only the tiles that are known. Leave the others out."))
+    stock = data.get("stock")
+    if stock is None:
+        stock = max(len(ALL_TILES) - len(row) - len(removed), 0)
+    if not _whole(stock, 0, len(ALL_TILES)):
+        refuse(say("“stock” is how many tiles lie face down: a whole number from 0 to 28."))
+    return Row(game, row, stock, removed)
+
+
+def _piles(piles: dict[Any, Any]) -> list[tuple[str, ...]]:
+    """Check lists of entries, each under the name by which a refusal points at it."""
+    for name, pile in piles.items():
+        if not isinstance(pile, list):
+            refuse(say("{pile} must be a list of tiles.", pile=name))
+        for entry in pile:
             if not (isinstance(entry, str) and (entry in (FACE_DOWN, UNKNOWN) or tile_of(entry))):
                 refuse(
                     say(
-                        "Column {column} has “{found}”. Write a tile like 3-4, with numbers from "
+                        "{pile} has “{found}”. Write a tile like 3-4, with numbers from "
                         "0 to 6, # for a face-down one, or ? for one that is not known.",
-                        column=number,
+                        pile=name,
                         found=quoted(entry),
                     )
                 )
-    entries = tuple(map(tuple, columns))
-    apart = None if opening.reserve is None else tuple(reserve)
-    return Columns(game or _only_game(entries, rules), entries, apart)
+    if sum(map(len, piles.values())) > MAX_TILES:
+        refuse(say("There are over {limit} tiles here. A set has 28.", limit=MAX_TILES))
+    return [tuple(pile) for pile in piles.values()]
 
 
 def _only_game(columns: tuple[tuple[str, ...], ...], rules: Rules) -> str:
@@ -194,3 +233,12 @@ def _only_game(columns: tuple[tuple[str, ...], ...], rules: Rules) -> str:
         )
         raise CompanionError("which-game", message)
     return fitting[0]
+
+
+_READERS: dict[Layout, tuple[str, Callable[..., Position]]] = {
+    "square": ("grid", _square),
+    "columns": ("columns", _columns),
+    "sideways": ("columns", _columns),
+    "row": ("row", _row),
+}
+"""For each layout, the key that its positions cannot lack, and what reads them."""

@@ -1,6 +1,6 @@
 """What can happen in a game: the player's moves, and those of chance. All count from 0."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from companion.rules.positions import Place, Placement, Position
@@ -28,9 +28,10 @@ class TurnUp:
 
 @dataclass(frozen=True)
 class Remove:
-    """These tiles leave the game together."""
+    """These tiles leave the game together. A saved game adds their `places`, to put them back."""
 
     entries: tuple[str, ...]
+    places: tuple[Place, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)

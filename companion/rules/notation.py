@@ -10,7 +10,7 @@ from companion.rules.errors import CompanionError
 from companion.rules.json_form import position_from_json, quoted, refuse
 from companion.rules.messages import say
 from companion.rules.options import Rules
-from companion.rules.positions import Columns, Layout, Position, Square
+from companion.rules.positions import Columns, Layout, Position, Row, Square
 from companion.rules.tiles import tile_name
 from companion.rules.typed_form import typed_to_json
 
@@ -114,7 +114,17 @@ def position_text(position: Position) -> str:
 
 def _columns_text(position: Columns) -> str:
     columns = (" ".join(column) or "." for column in position.columns)
-    return "\n".join([f"game: {position.game}", *columns])
+    apart = [] if position.reserve is None else [_pile_text("reserve", position.reserve)]
+    return "\n".join([f"game: {position.game}", *columns, *apart])
+
+
+def _row_text(position: Row) -> str:
+    row, removed = _pile_text("row", position.row), _pile_text("removed", position.removed)
+    return "\n".join([f"game: {position.game}", row, f"stock: {position.stock}", removed])
+
+
+def _pile_text(name: str, pile: tuple[str, ...]) -> str:
+    return f"{name}: {' '.join(pile) or '.'}"
 
 
 def _square_text(position: Square) -> str:
@@ -138,4 +148,5 @@ _WRITERS: dict[Layout, Callable[[Any], str]] = {
     "square": _square_text,
     "columns": _columns_text,
     "sideways": _columns_text,
+    "row": _row_text,
 }

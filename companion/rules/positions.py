@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, Self
 
-from companion.rules.tiles import FACE_DOWN, Cell, Tile
+from companion.rules.tiles import ALL_TILES, FACE_DOWN, Cell, Tile
 
 SIDE = 5
 TURNS = 12
@@ -141,6 +141,15 @@ class Piles(ABC):
         """What lies at each place."""
         return {(k, n): entry for k, pile in enumerate(self.piles) for n, entry in enumerate(pile)}
 
+    @property
+    def in_play(self) -> int:
+        """How many of the piles are in play. Any after them have left the game."""
+        return len(self.piles)
+
+    def corrected(self, k: int, pile: tuple[str, ...]) -> Self:
+        """The position with a pile as it really is, and whatever follows from that."""
+        return self.with_pile(k, pile)
+
     def with_entry(self, place: Place, entry: str) -> Self:
         k, n = place
         return self.with_pile(k, (*self.piles[k][:n], entry, *self.piles[k][n + 1 :]))
@@ -200,6 +209,22 @@ class Row(Piles):
     def with_pile(self, k: int, pile: tuple[str, ...]) -> Self:
         return replace(self, removed=pile) if k else replace(self, row=pile)
 
+    @property
+    def in_play(self) -> int:
+        return 1
+
+    def corrected(self, k: int, pile: tuple[str, ...]) -> Self:
+        """Where the whole set was accounted for, a tile more or less is one of the stock's."""
+        changed = self.with_pile(k, pile)
+        if self.unaccounted:
+            return changed
+        return replace(changed, stock=max(self.stock + changed.unaccounted, 0))
+
+    @property
+    def unaccounted(self) -> int:
+        """How many tiles left the game unseen. Below 0, there are more tiles than a set has."""
+        return len(ALL_TILES) - len(self.row) - len(self.removed) - self.stock
+
     def to_json(self) -> dict[str, Any]:
         piles = {"row": list(self.row), "stock": self.stock, "removed": list(self.removed)}
         return {"game": self.game, **piles}
@@ -217,6 +242,12 @@ def as_square(position: Position) -> Square:
 def as_columns(position: Position) -> Columns:
     """For the code of one layout, which is only ever handed its own kind of position."""
     assert isinstance(position, Columns)
+    return position
+
+
+def as_piles(position: Position) -> Columns | Row:
+    """For the code of solitaires, which is only ever handed a position of one."""
+    assert isinstance(position, Piles)
     return position
 
 

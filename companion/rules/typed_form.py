@@ -4,7 +4,7 @@ import re
 from typing import Any, NoReturn
 
 from companion.rules.errors import CompanionError
-from companion.rules.games import GAMES, SOLITAIRES
+from companion.rules.games import GAMES, SOLITAIRES, game_named
 from companion.rules.json_form import quoted, refuse
 from companion.rules.messages import say
 from companion.rules.typed_rows import Line, may_be_row, rows_and_notes, used_span
@@ -20,6 +20,10 @@ _LOOK_ALIKES = str.maketrans(
 _JAPANESE_KEYWORDS = {"ゲーム": "game", "引いた牌": "drawn", "牌": "tile", "セット数": "sets"}
 _KEYWORD = re.compile(
     rf"\W*(game|tile|drawn|sets|{'|'.join(_JAPANESE_KEYWORDS)})\b[\s:=,;|]*(.*)", re.IGNORECASE
+)
+_JAPANESE_PILES = {"予備": "reserve", "列": "row", "山札": "stock", "除いた牌": "removed"}
+_PILE = re.compile(
+    rf"\W*(reserve|row|stock|removed|{'|'.join(_JAPANESE_PILES)})(?![^\W\d])[\s:=,;|]*(.*)", re.I
 )
 _KEYWORD_SLIP = re.compile(r"\D+[:\s]\d[-/・]\d(\s+(as|r\d).*)?[\s,;|]*", re.IGNORECASE)
 _TILE = re.compile(r"(?<![\d/-])\d[-/]\d(?![\d/-])|#(?![A-Z])")
@@ -40,22 +44,18 @@ def typed_to_json(text: str, game: str | None) -> dict[str, Any]:
         )
         raise CompanionError("too-large", message)
     typed = [Line(number, _plain(raw)) for number, raw in enumerate(lines, 1)]
-    rows, notes, across = rows_and_notes(
-        [line for line in typed if not _take_keyword(line, data) and not _is_ruler(line)]
-    )
+    typed = [line for line in typed if not _take_keyword(line, data) and not _is_ruler(line)]
+    if face_up := data.get("game", game) or _face_up_game(typed):
+        opening = game_named(face_up).opening().to_json()
+        if opening.keys() & _JAPANESE_PILES.values():
+            return {"game": face_up} | data | _named_piles(typed, opening)
+    rows, notes, across = rows_and_notes(typed)
     if not rows:
         raise CompanionError("unreadable", say("This is neither a picture nor a typed position."))
     has_tiles = any(_TILE.search(row.text) for row in rows)
     if data.get("game", game) in SOLITAIRES and len(rows) == 7:
         has_tiles = True
-    for line in notes + rows if has_tiles else []:
-        if _TILE_AS_DATE.match("".join(line.words[-1:])) and (len(rows) != 7 or line in rows):
-            message = say(
-                "Line {line} has a date where a tile should be. "
-                "Format the spreadsheet's cells as text, and type the tiles again.",
-                line=line.number,
-            )
-            refuse(message)
+    _refuse_dates((rows if len(rows) == 7 else notes + rows) if has_tiles else [])
     for note in notes:
         if rows[0].number < note.number < rows[-1].number:
             note.refuse()
@@ -66,6 +66,75 @@ def typed_to_json(text: str, game: str | None) -> dict[str, Any]:
     if game is None:
         data.setdefault("game", _game_named(" ".join(note.text for note in notes), SOLITAIRES))
     return data | {"columns": [_column(row) for row in rows]}
+
+
+def _refuse_dates(lines: list[Line]) -> None:
+    for line in lines:
+        if _TILE_AS_DATE.match("".join(line.words[-1:])):
+            message = say(
+                "Line {line} has a date where a tile should be. "
+                "Format the spreadsheet's cells as text, and type the tiles again.",
+                line=line.number,
+            )
+            refuse(message)
+
+
+def _pile_line(line: Line) -> tuple[str, Line] | None:
+    """The name and the rest of a line such as "reserve: 0-5 1-3". "Row 1:" is only a label."""
+    found = _PILE.fullmatch(line.text)
+    if not found:
+        return None
+    key = _JAPANESE_PILES.get(found[1], found[1].lower())
+    is_label = key == "row" and re.match(r"\d(?![\d/・-]| [-/] )", found[2])
+    return None if is_label else (key, Line(line.number, found[2]))
+
+
+def _face_up_game(lines: list[Line]) -> str | None:
+    """The game that a title names, or else the one that has a pile which is listed by name."""
+    if not any(_TILE.search(line.text) for line in lines):
+        return None
+    if titled := _game_named(" ".join(line.text for line in lines)):
+        return titled
+    piles = {key for key, rest in filter(None, map(_pile_line, lines)) if _TILE.search(rest.text)}
+    owners = (name for name, game in GAMES.items() if piles & game.opening().to_json().keys())
+    return next(owners, None)
+
+
+def _named_piles(lines: list[Line], opening: dict[str, Any]) -> dict[str, Any]:
+    """Read a game that names some piles. The other lines are its columns, or go on with its row."""
+    data: dict[str, Any] = {}
+    others, last = [], "row"
+    for line in lines:
+        key, rest = _pile_line(line) or ("", line)
+        if key not in opening or key == "row":
+            others.append(rest if key == "row" else line)
+            if last == "removed" and not key and _TILE.search(line.text):
+                line.refuse()  # it may go on with the removed tiles, or be the row
+        elif key in data:
+            refuse(say("“{key}” is given twice. Keep one.", key=key))
+        elif key == "stock":
+            count = re.fullmatch(r"(\d{1,3})(\.0+)? ?(tiles?|left|枚)?", " ".join(rest.words), re.I)
+            data[key] = int(count[1]) if count else rest.text
+        else:
+            _refuse_dates([rest])
+            data[key] = [] if rest.words in (["none"], ["なし"]) else _column(rest)
+        last = key or last
+    rows, notes, _ = rows_and_notes(others)
+    _refuse_dates(rows if len(rows) == len(opening.get("columns", ())) else notes + rows)
+    for note in notes:
+        is_between = rows and rows[0].number < note.number < rows[-1].number
+        is_below = rows and rows[-1].number < note.number
+        may_be_stock = is_below and re.fullmatch(r"\D+\d\d?\D*", note.text)
+        if may_be_stock and "stock" in opening.keys() - data.keys():
+            note.refuse()
+        if is_between or re.search(r"(?<![\d/-])[0-6]-[0-6](?![\d/-])", note.text):
+            note.refuse()
+    piles = [_column(row) for row in rows]
+    if "columns" in opening:
+        return data | {"columns": piles}
+    if not (piles or data):
+        raise CompanionError("unreadable", say("This is neither a picture nor a typed position."))
+    return data | {"row": [entry for pile in piles for entry in pile]}
 
 
 def _plain(raw: str) -> str:

@@ -12,15 +12,17 @@ from pydantic import Field, SkipValidation, ValidationError, validate_call
 from companion.rules import (
     FACE_DOWN,
     UNKNOWN,
+    DrawNext,
     Layout,
     Mend,
     Move,
     Placement,
+    Remove,
+    pile_game,
     say,
-    solitaire_named,
     tile_of,
 )
-from companion.table import columns, pictures, players, rounds, squares
+from companion.table import pictures, piles, players, rounds, squares
 from companion.table.edit import GameEdit
 from companion.table.forms import Flag, Name, Pips, TileForm, refuse, refuse_by, text, whole
 from companion.table.layouts import layout_of
@@ -125,7 +127,7 @@ def _end(edit: GameEdit, **_: object) -> None:
     edit.state = replace(edit.state, ended=True)
 
 
-@_action("move", "columns")
+@_action("move", "columns", "sideways")
 def _move(
     edit: GameEdit,
     *,
@@ -134,10 +136,34 @@ def _move(
     anyway: Flag = False,
     **_: object,
 ) -> None:
-    columns.move(edit, Move(source - 1, to - 1), anyway)
+    piles.play(edit, Move(source - 1, to - 1), anyway)
 
 
-@_action("entry", "columns")
+@_action("remove", "sideways", "row")
+def _remove(
+    edit: GameEdit,
+    tiles: Annotated[list[Annotated[str, text(3)]], Field(min_length=1, max_length=3)],
+    anyway: Flag = False,
+    **_: object,
+) -> None:
+    if not all(map(tile_of, tiles)):
+        refuse("tiles")
+    named = pile_game(edit.seat.position).named
+    as_it_lies = {named(entry): entry for entry in edit.seat.position.contents.values()}
+    piles.play(edit, Remove(tuple(as_it_lies.get(named(tile), tile) for tile in tiles)), anyway)
+
+
+@_action("draw", "row")
+def _draw_next(edit: GameEdit, anyway: Flag = False, **_: object) -> None:
+    piles.play(edit, DrawNext(), anyway)
+
+
+@_action("stock", "row")
+def _stock(edit: GameEdit, count: Annotated[int, whole(0, 25)], **_: object) -> None:
+    piles.set_stock(edit, count)
+
+
+@_action("entry", "columns", "sideways", "row")
 def _entry(
     edit: GameEdit,
     at: tuple[Pips, _Count],
@@ -147,12 +173,14 @@ def _entry(
 ) -> None:
     if entry not in (None, FACE_DOWN, UNKNOWN) and not tile_of(entry or ""):
         refuse("entry")
-    columns.set_entry(edit, at, entry and solitaire_named(edit.state.game).named(entry), insert)
+    if entry in (FACE_DOWN, UNKNOWN) and at[0] >= edit.seat.piles.in_play:
+        refuse("entry")
+    piles.set_entry(edit, at, entry and pile_game(edit.seat.position).named(entry), insert)
 
 
 @_action("backs", "columns")
 def _backs(edit: GameEdit, column: _Column, count: Pips, **_: object) -> None:
-    columns.set_backs(edit, column - 1, count)
+    piles.set_backs(edit, column - 1, count)
 
 
 @_action("lay", "square")

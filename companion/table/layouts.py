@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from companion.rules import AnyMove, Layout, Position
-from companion.table import columns, square_moves, squares
+from companion.table import piles, square_moves, squares
 from companion.table.edit import GameEdit
 from companion.table.state import Seat, Setup
 
@@ -20,9 +20,12 @@ class TableLayout:
     """Whether the seat has nothing left to play."""
 
 
+_PILES = TableLayout(piles.make, piles.earlier, piles.take_back, piles.is_done)
 LAYOUTS: dict[Layout, TableLayout] = {
     "square": TableLayout(square_moves.make, squares.earlier, squares.take_back, squares.is_done),
-    "columns": TableLayout(columns.make, columns.earlier, columns.take_back, columns.is_done),
+    "columns": _PILES,
+    "sideways": _PILES,
+    "row": _PILES,
 }
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from companion.reading.results import Choice, Question
-from companion.rules import Columns, Layout, Position, Rules, Square, problems, solitaire_named
+from companion.rules import Columns, Layout, Position, Row, Rules, Square, problems, solitaire_named
 from companion.table.state import Seat
 
 
@@ -73,6 +73,19 @@ def _rebased_columns(choice: Columns, before: Columns, after: Columns) -> Column
     return Columns(game, tuple(columns))
 
 
+def _rebased_face_up(choice: Columns | Row, before: Position, after: Position) -> Position | None:
+    """A corrected tile is corrected in the choice too. A move settles what was asked."""
+    was, now = before.contents, after.contents
+    if was.keys() != now.keys():
+        return None
+    corrected = {was[at]: now[at] for at in was}
+    for at, entry in choice.contents.items():
+        choice = choice.with_entry(
+            at, now[at] if was.get(at) == entry else corrected.get(entry, entry)
+        )
+    return choice
+
+
 def _rebased_square(choice: Square, before: Square, after: Square) -> Square | None:
     """Once another tile is laid, the table has settled whatever was asked about a square."""
     was, now = before.cells, after.cells
@@ -89,4 +102,6 @@ SHIFTS: dict[Layout, Callable[..., int | None]] = {"columns": shift_between}
 _REBASERS: dict[Layout, Callable[..., Position | None]] = {
     "square": _rebased_square,
     "columns": _rebased_columns,
+    "sideways": _rebased_face_up,
+    "row": _rebased_face_up,
 }

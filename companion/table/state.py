@@ -11,10 +11,12 @@ from companion.rules import (
     Drawn,
     Place,
     Position,
+    Row,
     Rules,
     Square,
     Tile,
     as_columns,
+    as_piles,
     as_square,
 )
 
@@ -108,6 +110,10 @@ class Seat:
     @property
     def columns(self) -> Columns:
         return as_columns(self.position)
+
+    @property
+    def piles(self) -> Columns | Row:
+        return as_piles(self.position)
 
     @property
     def held(self) -> tuple[Drawn, ...]:

@@ -9,6 +9,7 @@ from companion.following.record import Fix
 from companion.reading.results import Choice, Doubt, Question
 from companion.rules import MAX_SETS, OPTIONS, Drawn, Mend, game_of
 from companion.rules.deals import LAST_DEAL
+from companion.rules.games.piles import PileGame
 from companion.table.dealing import laid
 from companion.table.forms import (
     Flag,
@@ -188,6 +189,11 @@ def read_step(data: object, setup: Setup) -> Step:
     is_one_game = all(position.layout == seats[0].position.layout for position in positions)
     if not is_one_game or setup.mode not in game_of(seats[0].position).modes:
         refuse("seats")
+    if isinstance(game := game_of(seats[0].position), PileGame):
+        offered = (move for seat in seats if seat.offer for move in seat.offer.moves)
+        asked = (m for seat in seats for q in seat.questions for c in q.choices for m in c.moves)
+        if not all(map(game.can_hold, (*(move for _, move in moves), *offered, *asked))):
+            refuse("moves")
     if setup.mode == "solo" and len(seats) > 1:
         refuse("seats")
     named = (number for number in (*now.order, *now.takers) if number is not None)

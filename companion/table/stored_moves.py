@@ -9,6 +9,7 @@ from companion.rules import (
     UNKNOWN,
     AnyMove,
     Draw,
+    DrawNext,
     Lay,
     Mend,
     Move,
@@ -29,6 +30,7 @@ _KINDS: dict[str, Any] = {
     "move": Move,
     "turn-up": TurnUp,
     "remove": Remove,
+    "draw-next": DrawNext,
     "draw": Draw,
     "roll-half": RollHalf,
     "roll-cell": RollCell,
@@ -61,6 +63,7 @@ class _Fields(Form):
     column: _Column | None = None
     entry: _Entry | None = None
     entries: tuple[_Entry, ...] | None = None
+    places: tuple[PlaceForm, ...] | None = None
     tile: TileForm | None = None
     half: Annotated[int, whole(0, 1)] | None = None
     value: Annotated[int, whole(1, 6)] | None = None

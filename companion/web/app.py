@@ -38,14 +38,15 @@ def create_app(
     app = Flask("companion.web")
     app.config.update(MAX_CONTENT_LENGTH=guard.MAX_REQUEST_BYTES, MAX_FORM_PARTS=20)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    photos = Photos(folder, reader)
     app.extensions["companion"] = Services(
         folder=folder,
         table=Table(folder),
         pairing=Pairing(folder, names) if phone else None,
-        photos=Photos(folder, reader),
+        photos=photos,
         names=names,
     )
-    app.jinja_env.globals.update(GAMES=GAMES, HANDS=HANDS)
+    app.jinja_env.globals.update(GAMES=GAMES, HANDS=HANDS, outdated_set=photos.outdated_set)
     language.install(app)
     guard.install(app)
     errors.install(app)

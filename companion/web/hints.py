@@ -2,21 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from companion import advice
-from companion.advice import plan_wording
-from companion.rules import (
-    Columns,
-    CompanionError,
-    Move,
-    Square,
-    Tile,
-    columns,
-    low_first,
-    problems,
-    say,
-)
+from companion.rules import CompanionError, Square, Tile, game_of, low_first, problems, say
 from companion.table import SavedGame
 from companion.table.rounds import wants_tile
 
@@ -25,35 +15,13 @@ def hint(game: SavedGame, index: int) -> dict[str, Any]:
     return _HINTS[game.state.seats[index].position.layout](game, index)
 
 
-def _columns_hint(game: SavedGame, index: int) -> dict[str, Any]:
-    position = game.state.seats[index].columns
-    plan, reasons = advice.hint(position, game.setup.rules), []
-    for k, move in enumerate(plan.moves):
-        reasons.append(_reason(position, move, plan.moves[k + 1 :]))
-        position = columns.shift(position, move)
-    return plan.to_json() | {"reasons": reasons}
-
-
-def _reason(position: Columns, move: Move, rest: Sequence[Move]) -> str:
-    """Say what one move of a plan is for, by the next move that makes use of it."""
-    if not rest:
-        return plan_wording.reason(position, [move])
-    position = columns.shift(position, move)
-    column = move.source + 1
-    for later in rest:
-        tile = position.columns[later.source][-1]
-        if later.source == move.source:
-            return say("This frees the {tile}, which moves later.", tile=tile)
-        if later.target == move.source:
-            return say(
-                "This makes room in column {column} for the {tile}.", column=column, tile=tile
-            )
-        if later.target == move.target:
-            return say("The {tile} can then go on top of it.", tile=tile)
-        if later.source == move.target:
-            return say("It waits there, and moves on later.")
-        position = columns.shift(position, later)
-    return say("It stays there for the rest of the plan.")
+def _piles_hint(game: SavedGame, index: int) -> dict[str, Any]:
+    """With the position `after` each move, the page can tell that a plan is being followed."""
+    position = game.state.seats[index].piles
+    plan = advice.hint(position, game.setup.rules)
+    _, *afters = accumulate(plan.moves, game_of(position).apply, initial=position)
+    told = {"reasons": advice.reasons(position, plan), "after": [each.to_json() for each in afters]}
+    return plan.to_json() | told
 
 
 def _square_hint(game: SavedGame, index: int) -> dict[str, Any]:
@@ -76,7 +44,12 @@ def _square_hint(game: SavedGame, index: int) -> dict[str, Any]:
     ).to_json()
 
 
-_HINTS = {"square": _square_hint, "columns": _columns_hint}
+_HINTS = {
+    "square": _square_hint,
+    "columns": _piles_hint,
+    "sideways": _piles_hint,
+    "row": _piles_hint,
+}
 
 
 def gone_tiles(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> list[Tile]:

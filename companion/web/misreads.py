@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from companion.rules import CompanionError, problems, say, score, tile_of
+from companion.rules import FACE_DOWN, CompanionError, problems, say, score, tile_of
 from companion.table import Seat, Setup
 from companion.table.folder import replace_file
 from companion.table.square_edit import SquareEdit
@@ -38,16 +38,11 @@ def _truth(seat: Seat, setup: Setup) -> dict[str, Any]:
     return truth | _PIECES[position.layout](seat, tags)
 
 
-def _columns(seat: Seat, _: list[str]) -> dict[str, Any]:
-    position = seat.columns
-    faces = (tile_of(entry) for column in position.columns for entry in column)
-    tiles = sorted(sorted(tile) for tile in faces if tile)
-    return {
-        "columns": position.columns,
-        "tiles": tiles,
-        "dice": [],
-        "face_down": position.face_down,
-    }
+def _piles(seat: Seat, _: list[str]) -> dict[str, Any]:
+    entries = [entry for pile in seat.piles.piles[: seat.piles.in_play] for entry in pile]
+    tiles = sorted(sorted(tile) for tile in map(tile_of, entries) if tile)
+    pieces = {"tiles": tiles, "dice": [], "face_down": entries.count(FACE_DOWN)}
+    return seat.position.to_json() | pieces
 
 
 def _square(seat: Seat, tags: list[str]) -> dict[str, Any]:
@@ -68,4 +63,4 @@ def _square(seat: Seat, tags: list[str]) -> dict[str, Any]:
     }
 
 
-_PIECES = {"square": _square, "columns": _columns}
+_PIECES = {"square": _square, "columns": _piles, "sideways": _piles, "row": _piles}

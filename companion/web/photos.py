@@ -107,6 +107,13 @@ class Photos:
         with suppress(CompanionError):
             return CalibrationFile(self._folder).load().known_set()
 
+    def outdated_set(self) -> str | None:
+        """Say so if the set in use was taught to other models, and so has no effect."""
+        known_set = self._known_set()
+        if not known_set or known_set.adapter is not None:
+            return None
+        return say("Your set was learnt with older models, so it has no effect. Learn it again.")
+
     def warm_up(self) -> None:
         """Load the models in the background, so that the first photo does not wait for them."""
 

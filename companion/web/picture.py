@@ -8,7 +8,19 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.rules import FACE_DOWN, Cell, Columns, Rules, Square, game_of, say, score, tile_of
+from companion.rules import (
+    FACE_DOWN,
+    Cell,
+    Columns,
+    Layout,
+    Row,
+    Rules,
+    Square,
+    game_of,
+    say,
+    score,
+    tile_of,
+)
 from companion.table import SavedGame, outcome
 from companion.web.language import translate
 
@@ -55,6 +67,15 @@ class _Pen(ImageDraw.ImageDraw):
             middle = self.at(x + 0.5 + (across - 1) * gap, y + 0.5 + (down - 1) * gap)
             self.circle(middle, self.cell * gap / 2.8, colour)
 
+    def entry(self, entry: str, x: float, y: float, is_upright: bool = True) -> float:
+        """Draw a solitaire's tile, and return its length in cells. A back is cut short."""
+        length, colour = (0.5, "#27364d") if entry == FACE_DOWN else (2, _IVORY)
+        across, down = (0, 1) if is_upright else (1, 0)
+        self.slab(x, y, x + across * (length - 1), y + down * (length - 1), colour, 0.03)
+        for half, value in enumerate(tile_of(entry) or ()):
+            self.pips(value, x + across * half, y + down * half)
+        return length
+
 
 def _square(pen: _Pen, square: Square, rules: Rules) -> None:
     pen.corner = 90, 590
@@ -81,16 +102,34 @@ def _columns(pen: _Pen, position: Columns, rules: Rules) -> None:
     pen.cell = min(240, 1420 / max(1, *heights))
     pen.corner = 90, 560
     for k, column in enumerate(position.columns):
-        x, y = k * 285 / pen.cell, 0.0
+        y = 0.0
         for entry in column:
-            height, colour = (0.5, "#27364d") if entry == FACE_DOWN else (2, _IVORY)
-            pen.slab(x, y, x, y + height - 1, colour, 0.03)
-            for half, value in enumerate(tile_of(entry) or ()):
-                pen.pips(value, x, y + half)
-            y += height
+            y += pen.entry(entry, k * 285 / pen.cell, y)
 
 
-_PAINTERS: dict[str, Callable[[_Pen, Any, Rules], None]] = {"square": _square, "columns": _columns}
+def _sideways(pen: _Pen, position: Columns, rules: Rules) -> None:
+    rows = max(5, *map(len, position.columns))
+    pen.cell, pen.corner = min(180, 1420 / (1.1 * rows + 1.7)), (90, 590)
+    for (k, n), entry in position.contents.items():
+        x, y = (k, n) if k < len(position.columns) else (n + 1, rows + 0.6)
+        pen.entry(entry, 2.25 * x, 1.1 * y, is_upright=False)
+
+
+def _row(pen: _Pen, position: Row, rules: Rules) -> None:
+    """Ten tiles make a line, so that a whole set fills three."""
+    pen.cell, pen.corner = 180, (90, 590)
+    for n, entry in enumerate(position.row):
+        pen.entry(entry, 1.1 * (n % 10), 2.2 * (n // 10))
+    if position.stock:
+        pen.write(say("Stock: {count}", count=position.stock), 90, 1900, 76)
+
+
+_PAINTERS: dict[Layout, Callable[[_Pen, Any, Rules], None]] = {
+    "square": _square,
+    "columns": _columns,
+    "sideways": _sideways,
+    "row": _row,
+}
 
 
 def png(game: SavedGame, index: int) -> bytes:

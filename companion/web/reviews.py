@@ -1,26 +1,29 @@
 """A seat's turns beside the hints, and how a numbered deal goes by the hints."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from companion import advice
 from companion.advice import Decision, GameReview
 from companion.rules import (
+    UNKNOWN,
     CompanionError,
     Drawn,
+    DrawNext,
     Lay,
     Mend,
     Move,
+    Remove,
+    Rules,
     Square,
     TakeBack,
     TurnUp,
-    as_columns,
-    columns,
     game_of,
     low_first,
+    pile_game,
     problems,
     say,
 )
@@ -91,40 +94,52 @@ def _judge_square(made: list[Decision], end: Any, rules: Any) -> tuple[GameRevie
 
 
 def _moved(table: Table, game: SavedGame, index: int) -> Iterator[Decision]:
-    """A move is left out if it broke a rule, or was made while a free tile was not known."""
+    """A move is left out if it broke a rule, or was made while a tile in play was not known."""
     made, steps = list[Decision](), table.steps(game)
+    rules = pile_game(game.state.seats[index].position)
     for before, step in pairwise(steps):
-        position = before.state.seats[index].columns
+        position: Any = before.state.seats[index].position
         for _, move in step.moves:
             match move:
-                case Move(source) if position.columns[source]:
+                case Move(source) if not position.piles[source]:
+                    continue
+                case Move() | Remove() | DrawNext():
                     made.append(Decision(position, move))
-                    position = columns.shift(position, move)
-                case TurnUp(column, entry) if position.columns[column]:
-                    position = position.with_pile(column, (*position.columns[column][:-1], entry))
+                    position = rules.apply(position, move)
+                case TurnUp(column) if UNKNOWN in position.piles[column]:
+                    position = rules.apply(position, move)
                 case TakeBack():
                     del made[-1:]
                 case Mend(mended, _, afresh):
-                    made, position = [] if afresh else made, as_columns(mended)
+                    made, position = [] if afresh else made, mended
     for each in made:
-        is_legal = each.move in game_of(each.position).legal_moves(each.position, game.setup.rules)
-        is_known = not columns.waiting_columns(each.position)
-        if is_legal and is_known and not problems(each.position, game.setup.rules):
+        is_legal = not rules.why_not(each.position, each.move, game.setup.rules)
+        if is_legal and _is_sound(each.position, game.setup.rules):
             yield each
 
 
-def _judge_columns(made: list[Decision], end: Any, rules: Any) -> tuple[GameReview, list[Json]]:
+def _is_sound(position: Any, rules: Rules) -> bool:
+    return not (problems(position, rules) or game_of(position).chances(position, rules))
+
+
+def _judge_piles(made: list[Decision], end: Any, rules: Any) -> tuple[GameReview, list[Json]]:
     if not made:
         return GameReview("chance", (), 0), []
-    end = columns.shift(*made[-1][:2]) if problems(end, rules) else end
+    game = pile_game(end)
+    end = game.apply(*made[-1][:2]) if problems(end, rules) else end
     whole = advice.review_game(made, end, rules)
+
+    def written(position: Any, moves: Sequence[Any]) -> Json:
+        befores = accumulate(moves, game.apply, initial=position)
+        return {"moves": [*map(game.written, befores, moves)]}
+
     return whole, [
         {
             "index": each.index,
             "number": number,
             "position": each.position.to_json(),
-            "chosen": {"moves": [move.to_json() for move in each.played]},
-            "best": {"moves": [move.to_json() for move in each.best]},
+            "chosen": written(each.position, each.played),
+            "best": written(each.position, each.best),
             "cost": each.cost,
             "why": each.why,
         }
@@ -158,7 +173,10 @@ class _Reviewer(NamedTuple):
     is_as_dealt: Callable[[NumberedDeal, Any], bool] = lambda *_: True
 
 
+_PILES = _Reviewer(_moved, _judge_piles)
 _BY_LAYOUT = {
     "square": _Reviewer(_laid, _judge_square, _is_as_dealt),
-    "columns": _Reviewer(_moved, _judge_columns),
+    "columns": _PILES,
+    "sideways": _PILES,
+    "row": _PILES,
 }

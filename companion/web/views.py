@@ -6,12 +6,13 @@ from typing import Any
 
 from companion import advice
 from companion.rules import (
+    FACE_DOWN,
     Layout,
     Place,
     columns,
     domingo,
     game_named,
-    game_of,
+    pile_game,
     problems,
     score,
     standings,
@@ -125,18 +126,23 @@ def _square(setup: Setup, seat: Seat) -> Json:
     }
 
 
-def _columns(setup: Setup, seat: Seat) -> Json:
-    position = seat.columns
+def _piles(setup: Setup, seat: Seat) -> Json:
+    position, game = seat.piles, pile_game(seat.position)
     return {
-        "legal": [move.to_json() for move in game_of(position).legal_moves(position, setup.rules)],
+        "legal": [game.written(position, move) for move in game.legal_moves(position, setup.rules)],
         "stock": columns.unseen(position),
-        "face_down": position.face_down,
+        "face_down": [*position.contents.values()].count(FACE_DOWN),
     }
 
 
-_BY_LAYOUT: dict[Layout, Callable[[Setup, Seat], Json]] = {"square": _square, "columns": _columns}
-_PIECES_STAY: dict[Layout, bool] = {"square": True, "columns": False}
-"""Whether a photo still shows part of the game after further moves."""
+_BY_LAYOUT: dict[Layout, Callable[[Setup, Seat], Json]] = {
+    "square": _square,
+    "columns": _piles,
+    "sideways": _piles,
+    "row": _piles,
+}
+_PIECES_STAY: set[Layout] = {"square"}
+"""The layouts in which a photo still shows part of the game after further moves."""
 
 
 def _photo(game_id: str, index: int, seat: Seat, shot: Shot | None) -> Json | None:
@@ -144,7 +150,7 @@ def _photo(game_id: str, index: int, seat: Seat, shot: Shot | None) -> Json | No
     shown = seat.offer.seat if seat.offer else seat
     if shot is None or shot.player != seat.key:
         return None
-    if not (_PIECES_STAY[seat.position.layout] or shown.moves == shot.moves):
+    if not (seat.position.layout in _PIECES_STAY or shown.moves == shot.moves):
         return None
     return {
         "url": f"/api/games/{game_id}/seats/{index}/photo?n={shot.serial}",

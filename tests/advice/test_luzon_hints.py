@@ -4,14 +4,10 @@ from random import Random
 import pytest
 
 from companion.advice import hint
-from companion.rules import ALL_TILES, REGISTRY, Columns, CompanionError, tile_name
+from companion.rules import ALL_TILES, GAMES, Columns, CompanionError, tile_name
+from tests.rules.games import luzon
 
-LUZON = REGISTRY["luzon"]
-
-
-def luzon(text, reserve=""):
-    columns = tuple(tuple(column.split()) for column in text.split("|"))
-    return Columns("luzon", columns, tuple(reserve.split()))
+LUZON = GAMES["luzon"]
 
 
 @cache

@@ -3,13 +3,13 @@ from random import Random
 import pytest
 
 from companion.advice import Decision, hint, line_needs, par, review, review_game, unfillable_places
-from companion.rules import REGISTRY, domingo, parse_position
+from companion.rules import GAMES, domingo, parse_position
 from companion.rules.deals import NumberedDeal
 from tests.rules.games import random_squares, square_of
 
 
 def play(name, number, choose, most=40):
-    deal, game, decisions = NumberedDeal(name, number), REGISTRY[name], []
+    deal, game, decisions = NumberedDeal(name, number), GAMES[name], []
     position = deal.settled(game.opening())
     while len(decisions) < most and game.status(position) == "playing":
         if not (moves := choose(game, position)):
@@ -24,13 +24,13 @@ def by_hints(game, position):
     return hint(position, think=0.1).moves
 
 
-@pytest.mark.parametrize("name", REGISTRY)
+@pytest.mark.parametrize("name", GAMES)
 def test_the_hints_cost_nothing_and_make_the_par(name):
     decisions, end = play(name, 4, by_hints, most=1000)
     found, expected = review_game(decisions, end), par(NumberedDeal(name, 4))
     assert found.cost == pytest.approx(0, abs=0.001)
-    assert (expected.score, expected.moves) == (REGISTRY[name].score(end), len(decisions))
-    assert expected.won == (REGISTRY[name].status(end) == "won")
+    assert (expected.score, expected.moves) == (GAMES[name].score(end), len(decisions))
+    assert expected.won == (GAMES[name].status(end) == "won")
     outcomes = {"points": expected.score, "chance": expected.won, "moves": -expected.moves}
     assert found.result == outcomes[found.unit]
 

@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from companion.rules import ALL_TILES, GAMES, Columns, Laid, Square, domingo, solitaire_named
+from companion.rules import ALL_TILES, GAMES, Columns, Laid, Row, Square, domingo, solitaire_named
 
 DOMINGO_OPTIONS = [option.name for option in GAMES["domingo"].options]
 DOMINGO_RULES = [
@@ -15,6 +15,14 @@ DOMINGO_RULES = [
 def columns(game, text):
     """Columns from the left, parted by bars."""
     return Columns(game, tuple(tuple(column.split()) for column in text.split("|")))
+
+
+def luzon(text, reserve=""):
+    return Columns("luzon", columns("luzon", text).columns, tuple(reserve.split()))
+
+
+def row(text, stock=0, removed=""):
+    return Row("castle-rock", tuple(text.split()), stock, tuple(removed.split()))
 
 
 def rolled(tile, chance):

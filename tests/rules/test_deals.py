@@ -3,14 +3,14 @@ from random import Random
 
 import pytest
 
-from companion.rules import ALL_TILES, REGISTRY, CompanionError, tile_name
+from companion.rules import ALL_TILES, GAMES, CompanionError, tile_name
 from companion.rules.deals import NumberedDeal
 
 ROLL_AFTER = frozenset({"roll-after"})
 
 
 def played_at_random(deal, seed, rules=frozenset()):
-    game, chance = REGISTRY[deal.game], Random(seed)
+    game, chance = GAMES[deal.game], Random(seed)
     positions = [deal.settled(game.opening(), rules)]
     while len(positions) < 60 and (moves := game.legal_moves(positions[-1], rules)):
         positions.append(deal.settled(game.play(positions[-1], chance.choice(moves), rules), rules))
@@ -34,14 +34,14 @@ def test_the_numbering_never_changes():
     ],
 )
 def test_the_numbering_of_the_solitaires_never_changes(game, number, free):
-    position = NumberedDeal(game, number).settled(REGISTRY[game].opening())
+    position = NumberedDeal(game, number).settled(GAMES[game].opening())
     assert " ".join(column[-1] for column in position.columns) == free
 
 
-@pytest.mark.parametrize("game", REGISTRY)
+@pytest.mark.parametrize("game", GAMES)
 def test_a_deal_plays_legally_in_every_game(game):
     for position in played_at_random(NumberedDeal(game, 7), 0):
-        assert not REGISTRY[game].problems(position)
+        assert not GAMES[game].problems(position)
 
 
 def test_tiles_and_rolls_do_not_depend_on_the_play_or_on_when_the_dice_are_rolled():

@@ -127,7 +127,7 @@ def test_a_grid_with_its_tiles_and_the_drawn_one():
         (f"{TYPED}\ndrawn: 3", None, "bad-position", "Line 6"),
         (f"{TYPED}\ndrawn: 3-4\ndrawn: 1-2", None, "bad-position", "twice"),
         (TYPED, "patience", "bad-position", "of Domingo, not of Patience"),
-        (PATIENCE, "domingo", "bad-position", "Domingo needs a “grid”"),
+        (PATIENCE, "domingo", "bad-position", "Domingo needs “grid”"),
         (PATIENCE.replace(".\n", ""), "patience", "bad-position", "7 columns, not 6"),
         (PATIENCE.replace("6-3", "6-9"), "patience", "bad-position", "Line 7 has “6-9”"),
         (PATIENCE.replace("4-3", "3-Apr"), "patience", "bad-position", "cells as text"),

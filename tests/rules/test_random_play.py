@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from companion.rules import (
-    REGISTRY,
+    GAMES,
     CompanionError,
     domingo,
     game_named,
@@ -20,7 +20,7 @@ from tests.rules.games import DOMINGO_RULES, random_squares
 
 EVERY_GAME = [
     pytest.param(game, frozenset(chosen), id="+".join([game.name, *chosen]))
-    for game in REGISTRY.values()
+    for game in GAMES.values()
     for size in (0, 1, len(game.options))[: len(game.options) + 1]
     for chosen in combinations([option.name for option in game.options], size)
 ]
@@ -57,9 +57,8 @@ def test_random_play(game, rules, seed):
         for move in legal[:3]:
             assert game.apply(position, move) != position
             assert game.describe(position, move)
-        if game.listed:
-            assert position_from_json(position.to_json()) == position
-            assert parse_position(position_text(position)) == position
+        assert position_from_json(position.to_json()) == position
+        assert parse_position(position_text(position)) == position
 
 
 @pytest.mark.parametrize(("game", "rules"), EVERY_GAME)

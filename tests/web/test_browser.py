@@ -153,7 +153,7 @@ def test_a_patience_hint_is_followed_and_undone(new_phone, reader):
     assert page.locator("#board").inner_html() == dealt
 
     tap(page, "Column 3: 5-2")
-    tap(page, "Column 1: not allowed")
+    tap(page, "Move to column 1: not allowed")
     expect(page.locator("#toast")).to_contain_text("must go below a 5")
     tap(page, "Play it anyway")
     tap_exactly(page, "1-1")

@@ -11,6 +11,7 @@ from companion.rules.games.domingo import Domingo
 from companion.rules.games.jubilee import Jubilee
 from companion.rules.games.luzon import Luzon
 from companion.rules.games.patience import Patience
+from companion.rules.games.piles import PileGame
 from companion.rules.games.solitaire import Solitaire
 from companion.rules.messages import say
 from companion.rules.options import Rules
@@ -26,9 +27,7 @@ _EVERY_GAME: tuple[AnyGame, ...] = (
     Luzon(),
     CastleRock(),
 )
-REGISTRY = {game.name: game for game in _EVERY_GAME}
-GAMES = {name: game for name, game in REGISTRY.items() if game.listed}
-"""The games that players are offered, by name."""
+GAMES = {game.name: game for game in _EVERY_GAME}
 SOLITAIRES = tuple(name for name, game in GAMES.items() if isinstance(game, Solitaire))
 """The names of the games in which one tile at a time moves between seven columns."""
 OPTIONS = tuple(option for game in GAMES.values() for option in game.options)
@@ -37,14 +36,14 @@ _OWNERS = {option.name: game for game in GAMES.values() for option in game.optio
 
 def game_named(name: str) -> AnyGame:
     """The registered game of this name. No other game stands in for an unknown one."""
-    if name not in REGISTRY:
+    if name not in GAMES:
         message = say(
             "There is no game “{name}”. The games are: {games}.",
             name=name[:40],
             games=", ".join(GAMES),
         )
         raise CompanionError("bad-position", message)
-    return REGISTRY[name]
+    return GAMES[name]
 
 
 def solitaire_named(name: str) -> Solitaire:
@@ -56,6 +55,13 @@ def solitaire_named(name: str) -> Solitaire:
 
 def game_of(position: Position) -> AnyGame:
     return game_named(position.game)
+
+
+def pile_game(position: Position) -> PileGame[Any, Any]:
+    """For the code of solitaires, which is only ever handed a position of one."""
+    game = game_of(position)
+    assert isinstance(game, PileGame)
+    return game
 
 
 def problems(position: Position, rules: Rules = frozenset()) -> tuple[Problem, ...]:

@@ -26,8 +26,6 @@ class Game(Protocol[P, M]):
     options: tuple[Option, ...] = ()
     modes: tuple[str, ...] = ("solo",)
     """The ways in which one or several people can play it."""
-    listed: bool = True
-    """Whether the commands and the page offer it."""
 
     def opening(self, sets: int = 1) -> P:
         """The position before chance has dealt or rolled anything."""

@@ -17,7 +17,7 @@ FIRST_TILES = 3
 class CastleRock(face_up.FaceUpGame[Row]):
     name, title, aliases = "castle-rock", say("Castle Rock"), ("castle rock", "キャッスルロック")
     layouts = ("row",)
-    listed = False
+    kinds_of_move = (Remove, DrawNext)
 
     def opening(self, sets: int = 1) -> Row:
         return Row(self.name, (UNKNOWN,) * FIRST_TILES, len(ALL_TILES) - FIRST_TILES)
@@ -44,10 +44,27 @@ class CastleRock(face_up.FaceUpGame[Row]):
         if isinstance(move, TurnUp):
             return columns.turned_up(position, move)
         if isinstance(move, Remove):
-            row = tuple(entry for entry in position.row if entry not in move.entries)
-            gone = (entry for entry in position.row if entry in move.entries and tile_of(entry))
+            row = face_up.without(replace(position, removed=()), move).row
+            gone = (entry for entry in position.row if entry not in row and tile_of(entry))
             return replace(position, row=row, removed=(*position.removed, *gone))
         return replace(position, row=(*position.row, UNKNOWN), stock=max(position.stock - 1, 0))
+
+    def taken_back(self, position: Row, move: AnyMove, turned: bool) -> Row | None:
+        if isinstance(move, Remove):
+            removed = tuple(entry for entry in position.removed if entry not in move.entries)
+            return face_up.put_back(replace(position, removed=removed), move)
+        if not (isinstance(move, DrawNext) and position.row):
+            return None
+        return replace(position, row=position.row[:-1], stock=position.stock + 1)
+
+    def written(self, position: Row, move: AnyMove) -> object:
+        return {"remove": list(move.entries)} if isinstance(move, Remove) else {"draw": True}
+
+    def dealt_before(self, position: Row, k: int) -> int:
+        return max(len(ALL_TILES) - position.stock - len(position.row), 0)
+
+    def corrected(self, k: int) -> str:
+        return say("Corrected the removed tiles.") if k else say("Corrected the row.")
 
     def describe(self, position: Row, move: AnyMove) -> str:
         if isinstance(move, TurnUp):
@@ -56,10 +73,10 @@ class CastleRock(face_up.FaceUpGame[Row]):
 
     def problems(self, position: Row, rules: Rules = frozenset()) -> tuple[Problem, ...]:
         found = list(face_up.tile_problems(position))
-        if (count := len(position.contents) + position.stock) > len(ALL_TILES):
+        if position.unaccounted < 0:
             message = say(
                 "The row, the stock and the removed tiles come to {count}, but a set has 28.",
-                count=count,
+                count=len(ALL_TILES) - position.unaccounted,
             )
             found.append(Problem("tile-count", message))
         elif position.stock > self.opening().stock:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TypeVar
 
+from companion.rules.games.piles import P
 from companion.rules.messages import say
 from companion.rules.moves import Move, TurnUp
 from companion.rules.positions import Columns, Piles, Problem
@@ -16,8 +16,6 @@ from companion.rules.tiles import (
     tile_name,
     tile_of,
 )
-
-P = TypeVar("P", bound=Piles)
 
 
 def shift(position: Columns, move: Move) -> Columns:
@@ -78,6 +76,10 @@ def uncarried(position: Columns, move: Move, turned: bool) -> Columns:
     columns[move.source] = (*below[:-1], FACE_DOWN, tile) if turned else (*below, tile)
     columns[move.target] = tuple(rest)
     return replace(position, columns=tuple(columns))
+
+
+def can_uncarry(position: Columns, move: Move) -> bool:
+    return max(move) < len(position.columns) and bool(position.columns[move.target])
 
 
 def why_not_carry(position: Columns, move: Move) -> str | None:

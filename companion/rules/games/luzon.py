@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations, permutations
 
 from companion.rules.games import columns, face_up
@@ -21,7 +20,7 @@ COLUMNS, HEIGHT, RESERVE = 5, 5, 3
 class Luzon(face_up.FaceUpGame[Columns]):
     name, title, aliases = "luzon", say("Luzon"), ("ルソン",)
     layouts = ("sideways",)
-    listed = False
+    kinds_of_move = (Remove, Move)
 
     def opening(self, sets: int = 1) -> Columns:
         return Columns(self.name, ((UNKNOWN,) * HEIGHT,) * COLUMNS, (UNKNOWN,) * RESERVE)
@@ -50,8 +49,21 @@ class Luzon(face_up.FaceUpGame[Columns]):
         if isinstance(move, Move):
             return columns.shift(position, move)
         assert isinstance(move, Remove)
-        *left, reserve = (tuple(e for e in p if e not in move.entries) for p in position.piles)
-        return replace(position, columns=tuple(left), reserve=reserve)
+        return face_up.without(position, move)
+
+    def taken_back(self, position: Columns, move: AnyMove, turned: bool) -> Columns | None:
+        if isinstance(move, Move) and columns.can_uncarry(position, move):
+            return columns.uncarried(position, move, turned=False)
+        return face_up.put_back(position, move) if isinstance(move, Remove) else None
+
+    def written(self, position: Columns, move: AnyMove) -> object:
+        if isinstance(move, Remove):
+            return {"remove": list(move.entries)}
+        assert isinstance(move, Move)
+        return {"move": position.columns[move.source][-1], "to": move.target + 1}
+
+    def corrected(self, k: int) -> str:
+        return say("Corrected the reserve.") if k == COLUMNS else super().corrected(k)
 
     def describe(self, position: Columns, move: AnyMove) -> str:
         if isinstance(move, Remove):

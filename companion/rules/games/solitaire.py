@@ -8,25 +8,25 @@ from itertools import pairwise
 from random import Random
 
 from companion.rules.games import columns
-from companion.rules.games.base import Game, Status
+from companion.rules.games.base import Status
+from companion.rules.games.piles import PileGame
 from companion.rules.messages import say
 from companion.rules.moves import Move, TurnUp
 from companion.rules.options import Rules
 from companion.rules.positions import COLUMNS, Columns, Layout, Problem
-from companion.rules.tiles import ALL_TILES, FACE_DOWN, UNKNOWN, Tile, low_first, tile_name, tile_of
+from companion.rules.tiles import ALL_TILES, FACE_DOWN, UNKNOWN, Tile, tile_name, tile_of
 
 _MOST_TRIED = 600
 """Positions searched for a way on: about 20 ms, since every saved step asks for the status."""
 
 
-class Solitaire(Game[Columns, Move | TurnUp]):
+class Solitaire(PileGame[Columns, Move | TurnUp]):
     """A subclass gives its deal and its goal, and says where else it differs."""
 
     layouts: tuple[Layout, ...] = ("columns", "stacks")
+    kinds_of_move = (Move,)
     heights: tuple[int, ...]
     """How many tiles each column is dealt."""
-    end_to_end = False
-    """Whether tiles lie upright and keep their way round, so that 3-4 is not 4-3."""
 
     @abstractmethod
     def is_goal(self, position: Columns) -> bool:
@@ -49,14 +49,14 @@ class Solitaire(Game[Columns, Move | TurnUp]):
     def height_limit(self, rules: Rules = frozenset()) -> int:
         return len(ALL_TILES)
 
-    def named(self, entry: str) -> str:
-        """An entry with its low half first, unless its way round matters."""
-        tile = tile_of(entry)
-        return tile_name(low_first(tile)) if tile and not self.end_to_end else entry
+    def written(self, position: Columns, move: Move | TurnUp) -> object:
+        assert isinstance(move, Move)
+        return move.to_json()
 
-    def plain(self, position: Columns) -> Columns:
-        """The position with every entry `named`, so that equal positions compare equal."""
-        return replace(position, columns=tuple(tuple(map(self.named, c)) for c in position.columns))
+    def taken_back(self, position: Columns, move: Move | TurnUp, turned: bool) -> Columns | None:
+        if not (isinstance(move, Move) and columns.can_uncarry(position, move)):
+            return None
+        return columns.uncarried(position, move, turned and bool(position.columns[move.source]))
 
     def opening(self, sets: int = 1) -> Columns:
         piles = ((*[FACE_DOWN] * (height - 1), UNKNOWN) for height in self.heights)

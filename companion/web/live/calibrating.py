@@ -20,6 +20,7 @@ from companion.vision.photo import Photo, open_photo
 from companion.web import inputs
 from companion.web.live.shared import posted_frame, sessions
 from companion.web.photos import in_turn
+from companion.web.services import services
 
 blueprint = Blueprint("calibrating", __name__)
 
@@ -50,7 +51,8 @@ def sheet(paper: str) -> Response:
 def saved() -> Response:
     now = sessions().file.load()
     cameras = [{"name": name, **asdict(camera)} for name, camera in now.cameras.items()]
-    return jsonify(cameras=cameras, sets=list(now.sets), set_in_use=now.set_in_use)
+    sets = {"sets": list(now.sets), "set_in_use": now.set_in_use}
+    return jsonify(cameras=cameras, **sets, outdated=services().photos.outdated_set())
 
 
 @blueprint.delete(_API)

@@ -3,7 +3,7 @@ import { busy, request } from "/static/js/api.js";
 import { $, button, h, show, t } from "/static/js/dom.js";
 
 export const API = "/api/calibration";
-export const saved = { cameras: [], sets: [], set_in_use: null };
+export const saved = { cameras: [], sets: [], set_in_use: null, outdated: null };
 
 let listener = () => {};
 export const whenLoaded = (callback) => (listener = callback);

@@ -44,6 +44,7 @@ function setRow(name) {
 }
 
 export function showSets() {
+  show($("outdated"), saved.outdated && h("p", { class: "notice warning" }, saved.outdated));
   show($("set-photos"), photoRow("faces", t("All 28, face up")), photoRow("backs", t("A few, face down (optional)")));
   show($("sets"), saved.sets.length > 0 && h("div", { role: "group", "aria-labelledby": "sets-title" }, h("h3", { id: "sets-title" }, t("On the table now")), [...saved.sets, null].map(setRow)));
   $("learn").disabled = !photos.faces;

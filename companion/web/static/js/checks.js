@@ -42,8 +42,10 @@ export function checks(tap) {
   ];
 }
 
-function question({ message, choices }) {
+function question({ code, message, choices }) {
   const answer = (choice) => act({ type: "answer", question: 0, choice });
   const options = choices.map(({ label }, k) => button(label, () => answer(k)));
+  const tapIn = layout.answers?.[code];
+  if (tapIn && !options.length) options.push(button(t("Tap it in"), tapIn, { class: "primary" }), button(t("It is right"), () => answer()));
   return notice("question", message, null, buttons(options.length ? options : button(t("Done"), () => answer())));
 }

@@ -2,6 +2,7 @@
 import { around, image, inPixels } from "./crop.js";
 import { svg, t } from "./dom.js";
 import { layout } from "./layouts/index.js";
+import { pointedAt } from "./layouts/piles/positions.js";
 import { among, arrow, markOf, same } from "./pieces.js";
 
 const mean = (numbers) => numbers.reduce((sum, n) => sum + n) / numbers.length;
@@ -45,13 +46,10 @@ export function drawOverlay(photo, position, options = {}) {
   for (const [k, cell] of ghost?.at.entries() ?? []) {
     if (outlineAt(cell)) parts.push(shape(outlineAt(cell), "hinted", String(ghost.values[k])));
   }
-  if (move) {
-    const [from, to] = move.map((k, n) => outlineAt([k - 1, position.columns[k - 1].length - 1 + n]));
-    if (from && to) {
-      const width = Math.min(side(from, 0), side(from, 1)) / 6;
-      parts.push(shape(from, "lit"), shape(to, "hinted"), arrow(middle(from), middle(to), width));
-    }
-  }
+  const { taken, onto } = pointedAt(position, move);
+  const [from, to] = [taken.map(outlineAt).filter(Boolean), outlineAt(onto)];
+  parts.push(from.map((points) => shape(points, "lit")));
+  if (from.length && to) parts.push(shape(to, "hinted"), arrow(middle(from[0]), middle(to), Math.min(side(from[0], 0), side(from[0], 1)) / 6));
   const frame = photo.url && shown.length ? around(shown, 0.14, photo.size) : [0, 0, ...photo.size];
   const described = { role: "img", "aria-label": t("The picture, with what was read drawn on it") };
   return svg("svg", { class: "photo", viewBox: frame.join(" "), ...described }, image(photo), parts);

@@ -27,19 +27,21 @@ export const pipsRow = (choose) =>
 /**
  * Every tile: both ways up if `oriented`, and otherwise once. Those not in `stock` are drawn small,
  * and can still be chosen, as the mistake may lie elsewhere. `purpose` tells a sheet's grids apart.
+ * With `chosen`, each tile is a switch, and those are on.
  * @param {(tile: Tile) => unknown} choose
- * @param {{stock?: Tile[], oriented?: boolean, purpose?: string}} options
+ * @param {{stock?: Tile[], oriented?: boolean, purpose?: string, chosen?: Tile[]}} options
  */
-export function tileGrid(choose, { stock, oriented = false, purpose } = {}) {
+export function tileGrid(choose, { stock, oriented = false, purpose, chosen } = {}) {
   const all = NUMBERS.flatMap((first) => NUMBERS.map((second) => [first, second]));
   const tiles = all.filter(([first, second]) => oriented || first <= second);
   return group(
     "tiles",
     purpose ?? t("Tiles"),
     tiles.map((tile) => {
-      const used = stock && !among(stock, [...tile].sort());
+      const isOn = among(chosen, tile);
+      const used = stock && !isOn && !among(stock, [...tile].sort());
       const label = used ? t("{tile}, already out", { tile: tileName(tile) }) : tileName(tile);
-      const attributes = { "aria-label": purpose ? purpose + ": " + label : label, class: used && "used" };
+      const attributes = { "aria-label": purpose ? purpose + ": " + label : label, class: used && "used", "aria-pressed": chosen && String(isOn) };
       return button(entryPicture(tileName(tile), oriented ? 26 : 32), () => choose(tile), attributes);
     }),
   );

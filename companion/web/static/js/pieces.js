@@ -64,6 +64,12 @@ export function entry(name, x = 0, y = 0, height = 200) {
   return [slab("tile", x, y, 100, 200), svg("text", { class: "unknown", x: x + 50, y: y + 100 }, "?")];
 }
 
+/** An entry that lies on its side. */
+export function sidewaysEntry(name, x, y) {
+  if (tileOf(name)) return tile(tileOf(name), [[x, y], [x + 100, y]]);
+  return [slab(name === "#" ? "back" : "tile", x, y, 200, 100), name === "?" && svg("text", { class: "unknown", x: x + 100, y: y + 50 }, "?")];
+}
+
 /** A ring, with a sign on it for a doubt or a problem, so that colour alone tells nothing. */
 export function mark(kind, x, y, width = 100, height = 100) {
   const sign = { doubt: "?", problem: "!" }[kind];

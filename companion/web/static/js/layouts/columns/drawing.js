@@ -1,13 +1,12 @@
 // Columns of tiles, drawn as SVG.
 import { svg, t } from "../../dom.js";
 import { arrow, box, entry, mark, markOf } from "../../pieces.js";
+import { entryWords, pileWords } from "../piles/positions.js";
 
 // In the units of pieces.js: a column's width, the visible part of a covered back, and the heading.
 const COLUMN = 116;
 const BACK = 72;
 const HEAD = 50;
-
-export const entryWords = (name) => ({ "#": t("face down"), "?": t("not known") })[name] ?? name;
 
 /**
  * @param {Position} position
@@ -15,7 +14,7 @@ export const entryWords = (name) => ({ "#": t("face down"), "?": t("not known") 
  * @returns {Drawing}
  */
 export function draw(position, options) {
-  const move = options.move;
+  const move = /** @type {number[]} */ (options.move);
   const onTap = options.onTap && !options.dealt;
   const [parts, marks, targets, ends] = [[], [], [], []];
   position.columns.forEach((names, k) => {
@@ -47,6 +46,6 @@ export function draw(position, options) {
   const middle = (column, down) => [(column - 0.5) * COLUMN, ends[column - 1] + down];
   if (move) marks.push(arrow(middle(move[0], -8), middle(move[1], 100), 13));
   const bottom = Math.max(HEAD + 200, ...ends.map((y) => y + (onTap ? COLUMN + 2 : 6)), ...(move ?? []).map((k) => ends[k - 1] + (k === move[1] ? 204 : 90)));
-  const summary = position.columns.map((names) => names.map(entryWords).join(", ") || t("empty")).join("; ");
+  const summary = position.columns.map(pileWords).join("; ");
   return { frame: [0, 0, position.columns.length * COLUMN, bottom], parts: [parts, marks], targets, summary };
 }

@@ -1,0 +1,1 @@
+"""Castle Rock's hint: which rows can be cleared, and what to play."""
