@@ -10,6 +10,9 @@ from companion.vision.affine import Array
 _ARMS = np.array([(0, 0), (0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
 _LEVEL_PRIOR = 0.6
 """Holds the perspective near none while there are too few squares to show it."""
+_LENS, _LENS_PRIOR = 0.85, 50.0
+"""A webcam's or a phone's usual focal length in picture widths, and the weight of the perspective
+that follows from it: that of about eight halves."""
 
 
 def _mapped(matrix: Array, points: Array) -> Array:
@@ -23,6 +26,19 @@ def _mapped_patches(matrix: Array, patches: Array) -> Array:
     arms = patches[:, :, :2].transpose(2, 0, 1) / 2
     axes = [_mapped(matrix, centres + arm) - _mapped(matrix, centres - arm) for arm in arms]
     return np.stack([*axes, _mapped(matrix, centres)], -1)
+
+
+def _usual_perspective(cell: Array, size: Array) -> Array:
+    """The share by which the distance grows for a step along each of a cell's axes.
+
+    A usual lens is supposed, and that the picture's top is further off than its bottom.
+    """
+    axes, off_centre, patch = cell[:, :2], cell[:, 2] - size / 2, cell[None]
+    ray_squared, up = (_LENS * size.max()) ** 2 + off_centre @ off_centre, affine.upwards(patch)
+    # Of a slant to the side, the picture does not tell which end is further off.
+    up = up * abs(up[1]) / (np.linalg.norm(up) + 1e-9)
+    depth = np.cos(np.radians(affine.tilts(patch))) * affine.sizes(patch) / np.sqrt(ray_squared)
+    return np.asarray(np.linalg.solve(axes, up) * depth - off_centre @ axes / ray_squared)
 
 
 @dataclass(frozen=True)
@@ -52,8 +68,18 @@ class Plane:
         return Plane(self.matrix @ np.vstack([change, (0, 0, 1)]))
 
     @classmethod
-    def through(cls, points: Array, patches: Array, side: float = 1.0) -> "Plane":
-        """Fit to squares whose places on the plane are known, and whose axes agree with it."""
+    def through(
+        cls,
+        points: Array,
+        patches: Array,
+        side: float = 1.0,
+        weights: Array | None = None,
+        size: Array | None = None,
+    ) -> "Plane":
+        """Fit to squares whose places on the plane are known, and whose axes agree with it.
+
+        With the picture's `size`, a few squares are enough to tell the perspective.
+        """
         middle, centre, unit = (
             points.mean(0),
             patches[:, :, 2].mean(0),
@@ -66,8 +92,14 @@ class Plane:
         rows[0, :, 0:2], rows[0, :, 2], rows[1, :, 3:5], rows[1, :, 5] = flat, 1, flat, 1
         rows[:, :, 6:] = -seen.T[:, :, None] * flat
         rows = rows.reshape(-1, 8)
-        normal = rows.T @ rows + np.diag([1e-9] * 6 + [_LEVEL_PRIOR] * 2)
-        fitted = np.append(np.linalg.solve(normal, rows.T @ seen.T.ravel()), 1).reshape(3, 3)
+        weights = np.ones(len(points)) if weights is None else weights
+        weighted, usual = rows.T * np.tile(weights.repeat(len(_ARMS)), 2), np.zeros(8)
+        prior = np.diag([1e-9] * 6 + [_LEVEL_PRIOR if size is None else _LENS_PRIOR] * 2)
+        if size is not None:
+            axes = np.average(patches[:, :, :2], 0, weights) / side
+            usual[6:] = _usual_perspective(np.c_[axes, centre], size)
+        terms = np.linalg.solve(weighted @ rows + prior, weighted @ seen.T.ravel() + prior @ usual)
+        fitted = np.append(terms, 1).reshape(3, 3)
         to_pixels = np.array([[unit, 0, centre[0]], [0, unit, centre[1]], [0, 0, 1]])
         return cls(to_pixels @ fitted).moved(origin=tuple(-middle))
 

@@ -45,6 +45,11 @@ def _states_of(value: int | str | None) -> Array:
     return np.asarray((-1 if value is None else value) == _VALUES)
 
 
+def _aim(seen: Evidence, state: int) -> float:
+    """A half's weight in fitting the grid. Under or behind a die, its outline is a guess."""
+    return 1.0 if state <= ON_BLANK and seen.hidden < 0.5 and seen.costs[state] < 1 else 0.1
+
+
 @dataclass
 class SquareMemory:
     """`corner` is the cell of this grid at which the record's grid begins."""
@@ -158,6 +163,7 @@ class SquareMemory:
         plane: Plane,
         vouched: set[Cell],
         told: Mapping[Cell, Array],
+        size: Array,
     ) -> None:
         """Add a view of the square that is now held. `vouched` is a tile that was seen drawn."""
         for cell, state in self.known.states.items():
@@ -171,4 +177,6 @@ class SquareMemory:
         self.plane = plane
         if halves := [cell for pair in self.known.pairs for cell in pair]:
             patches = np.array([evidence[cell].patch for cell in halves])
-            self.plane = Plane.through(np.array(halves, float)[:, ::-1], patches, HALF_SIDE)
+            weights = np.array([_aim(evidence[cell], self.known.states[cell]) for cell in halves])
+            points = np.array(halves, float)[:, ::-1]
+            self.plane = Plane.through(points, patches, HALF_SIDE, weights, size)

@@ -17,6 +17,7 @@ from companion.following.hypothesis import (
 from companion.following.looks import grey
 from companion.following.record import Record
 from companion.following.square.bare_start import likeliest_start, start_doubt
+from companion.following.square.bare_table import BareTable
 from companion.following.square.drawn import DrawnTile
 from companion.following.square.grid import Grid, grid_of
 from companion.following.square.memory import SquareMemory
@@ -56,6 +57,8 @@ _MOST_UNEXPLAINED = 2.4 * MISREAD
 """A view that misreads more than two known cells is not of this square as it is known."""
 _BEYOND_DOUBT = 0.03
 """A cell that costs less than this confirms the record."""
+_BUMPED = 0.15
+"""Cells by which the square has moved in the picture, when that is more than noise."""
 _LOW_VIEW = 38
 """Degrees from straight down, from which dice stand in front of cells."""
 
@@ -73,7 +76,7 @@ class SquareTracker(Tracker):
     def __init__(self, side: str | None) -> None:
         self.patches: Array = np.zeros((0, 2, 3))
         self._rightwards = np.array(RIGHTWARDS[side or "bottom"], float)
-        self._memory, self._drawn = SquareMemory(), DrawnTile()
+        self._memory, self._drawn, self._bare = SquareMemory(), DrawnTile(), BareTable()
         self._spare_dice: Array = np.zeros((0, 2))
 
     @property
@@ -92,11 +95,17 @@ class SquareTracker(Tracker):
     def propose(self, detections: Detections, record: Record, pace: Pace) -> list[Hypothesis]:
         if record.is_blank:
             return []
-        grids, as_drawn = (
-            self._grids(detections, record, pace),
-            self._drawn.costs(detections, record),
+        grids = (
+            (
+                cost,
+                (
+                    lattice,
+                    self._bare.added_to(cells, self._memory.known.states, detections.pyramid),
+                ),
+            )
+            for cost, (lattice, cells) in self._grids(detections, record, pace)
         )
-        return self.weigh(grids, record, pace, as_drawn)
+        return self.weigh(grids, record, pace, self._drawn.costs(detections, record))
 
     def weigh(
         self,
@@ -207,9 +216,14 @@ class SquareTracker(Tracker):
         expected = {low_first(drawn.tile) for drawn in record.held[:1]}
         vouched = {c for t in view.change.new if low_first(t.tile) in expected for c in t.at}
         memory.hold(view.change.end, view.change.corner)
-        memory.learn(evidence, lattice.plane, vouched, told)
+        size = np.array([detections.pyramid.width, detections.pyramid.height])
+        memory.learn(evidence, lattice.plane, vouched, told, size)
         memory.picture = grey(detections.pyramid)
-        self.patches = np.array([evidence[cell].patch for cell in view.guess.states])
+        before, self.patches = (
+            self.patches,
+            np.array([evidence[c].patch for c in view.guess.states]),
+        )
+        self._bare.keep(detections.pyramid, len(before) > 1 and _has_moved(before, self.patches))
 
     def doubt(self, position: Position, place: Place, others: Sequence[str | None]) -> Doubt:
         candidates = tuple(None if other is None else int(other) for other in others)
@@ -227,6 +241,11 @@ class SquareTracker(Tracker):
             value = known.cells[known.start] if known.start and not known.tiles else 0
             reading = _with_bare_start(reading, square, value, record)
         return reading, _overlap(known, square) > 0.6 * len(known.cells)
+
+
+def _has_moved(before: Array, now: Array) -> bool:
+    """Whether most cells lie elsewhere in the picture, as after a bump."""
+    return bool(np.median(np.abs(affine.within(before, now[:, :, 2])).max(-1).min(1)) > _BUMPED)
 
 
 def _is_lifted(change: Change) -> bool:
