@@ -2,19 +2,35 @@
 
 python -m benchmarks.hints patience --deals 1000
 python -m benchmarks.hints domingo --rule match --rule centre
+
+Luzon and Castle Rock are also played at random, and with every tile seen, on the same deals.
 """
 
 import statistics
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from random import Random
+from typing import Any
 
 import click
 
 from companion.advice import hint, warm_up
-from companion.rules import ALL_TILES, GAMES, OPTIONS, Rules, Tile, domingo, score, solitaire_named
+from companion.rules import (
+    ALL_TILES,
+    GAMES,
+    OPTIONS,
+    UNKNOWN,
+    DrawNext,
+    Rules,
+    Tile,
+    domingo,
+    score,
+    solitaire_named,
+    tile_name,
+)
+from companion.rules.games.face_up import FaceUpGame
 
 BANDS = (0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.001)
 
@@ -76,6 +92,53 @@ def play_solitaire(
     return game
 
 
+def face_up_end(name: str, deal: Sequence[Tile], choose: Callable[[Any], Sequence[Any]]) -> Any:
+    """Play a deal by the moves that are chosen for each position, until none are."""
+    game, tiles = GAMES[name], iter(deal)
+    position = game.opening()
+    while True:
+        for place in [at for at, entry in position.contents.items() if entry == UNKNOWN]:
+            position = position.with_entry(place, tile_name(next(tiles)))
+        if not (moves := choose(position)):
+            return position
+        for move in moves:
+            position = game.play(position, move)
+
+
+def play_face_up(name: str, deal: Sequence[Tile], think: float, stepwise: bool) -> Playthrough:
+    game = Playthrough()
+
+    def by_hint(position: Any) -> Sequence[Any]:
+        started = time.process_time()
+        advice = hint(position, think=think)
+        game.seconds.append(time.process_time() - started)
+        moves = advice.moves[: 1 if stepwise else None]
+        game.forecasts += [advice.win_chance] * bool(moves)
+        game.ending, game.moves = advice.status, game.moves + len(moves)
+        return moves
+
+    game.outcome = GAMES[name].status(face_up_end(name, deal, by_hint)) == "won"
+    return game
+
+
+def compare(name: str, deals: list[list[Tile]], chance: Random) -> None:
+    """Show how often the same deals are won in other ways than by the hints."""
+    game = GAMES[name]
+
+    def at_random(position: Any) -> list[Any]:
+        is_open = game.status(position) == "playing"
+        return [chance.choice(game.legal_moves(position))] if is_open else []
+
+    def drawing(position: Any) -> list[Any]:
+        return [move for move in game.legal_moves(position) if move == DrawNext()]
+
+    ends = (face_up_end(name, deal, at_random) for deal in deals)
+    click.echo(f"at random {mean_and_error(game.status(end) == 'won' for end in ends)}")
+    # With the stock drawn, nothing is hidden, and the hint's verdict is exact.
+    seen = (hint(face_up_end(name, deal, drawing)).win_chance for deal in deals)
+    click.echo(f"seeing every tile {mean_and_error(seen)}")
+
+
 def mean_and_error(values: Iterable[float]) -> str:
     found = list(values)
     return f"{statistics.mean(found):.3f} ± {statistics.stdev(found) / len(found) ** 0.5:.3f}"
@@ -109,12 +172,14 @@ def main(
 ) -> None:
     warm_up()
     rules, chances = frozenset(rule), (Random(f"{seed} {deal}") for deal in range(deals))
-    games = [
-        play_domingo(chance, rules, think)
-        if name == "domingo"
-        else play_solitaire(name, chance, rules, think, stepwise)
-        for chance in chances
-    ]
+    if name == "domingo":
+        games = [play_domingo(chance, rules, think) for chance in chances]
+    elif isinstance(GAMES[name], FaceUpGame):
+        shuffled = [chance.sample(ALL_TILES, len(ALL_TILES)) for chance in chances]
+        compare(name, shuffled, Random(seed))
+        games = [play_face_up(name, deal, think, stepwise) for deal in shuffled]
+    else:
+        games = [play_solitaire(name, chance, rules, think, stepwise) for chance in chances]
     endings = [game.ending for game in games]
     seconds = [each for game in games for each in game.seconds]
     first = statistics.mean(game.forecasts[0] if game.forecasts else 0 for game in games)
