@@ -11,6 +11,7 @@ from companion.rules import Draw, Lay, Mend, Move, RollHalf, TurnUp
 from companion.table import Table, archive, history, stored
 from companion.table.database import Database
 from companion.table.migration import add_moves
+from tests.rules.games import luzon, row
 from tests.table.positions import square
 from tests.table.test_column_photos import patience
 from tests.table.test_storage import exported, refusal
@@ -142,3 +143,19 @@ def test_format_2_opens(tmp_path, source):
     dealt = table.game(ids["jubilee", "solo"])
     assert (dealt.setup.deal, dealt.setup.is_aided(dealt.state.seats[0])) == (7, True)
     assert table.game(ids["buccaneer", "solo"]).setup.retry
+
+
+@pytest.mark.parametrize("source", ["face-up.sql", "face-up.json"])
+def test_format_2_opens_with_luzon_and_castle_rock(tmp_path, source):
+    table = opened(tmp_path, HERE / "format-2" / source)
+    ids = {(e["game"], e["deal"]): e["id"] for e in history.listing(table.database)["games"]}
+
+    def after(game, *actions):
+        return [table.act(game, {"type": each}) for each in actions][-1].state.seats[0].position
+
+    assert after(ids["luzon", None], "take-back", "take-back") == luzon(
+        "6-6 1-2 | 4-5 | | 0-0 0-1 | 5-6", "0-3 3-6"
+    )
+    assert after(ids["castle-rock", None], "take-back") == row("2-6 0-3", 20, "1-6 1-4 1-1")
+    assert after(ids["castle-rock", None], "take-back") == row("2-6 0-3 1-6 1-4 1-1", 20)
+    assert after(ids["castle-rock", 7], "undo", "draw") == row("1-6 3-4 0-2 3-3", 24)
