@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import companion
-from companion.rules import Columns, CompanionError, Square
+from companion.rules import Columns, CompanionError, Row, Square
 from tests.cli.fakes import ARTICLE, ONE_MOVE, OPENING, reading_of, use_reader
 from tests.vision.picture_files import saved, scene
 
@@ -28,15 +28,16 @@ TYPES = {
     "Scored": "reading total lines",
     "Hinted": "reading advice",
     "SquareHint": "place expected_score message options",
-    "ColumnsHint": "status moves win_chance message steps",
+    "ColumnsHint": "status moves win_chance message steps options",
     "Square": "game grid tiles drawn sets",
-    "Columns": "game columns",
+    "Columns": "game columns reserve",
+    "Row": "game row stock removed",
 }
 
 
 def test_the_public_names_are_these():
     assert set(companion.__all__) == {*FUNCTIONS, *TYPES, "Position", "CompanionError"}
-    assert companion.Position == Square | Columns
+    assert companion.Position == Square | Columns | Row
     assert companion.CompanionError is CompanionError
     assert not hasattr(companion, "photo_or_position")
 

@@ -3,10 +3,12 @@ import pytest
 
 import companion
 from companion import overlay
-from companion.reading.results import Doubt
+from companion.overlay import piles
+from companion.reading.results import Doubt, Reading
 from companion.rules import Square
 from companion.vision.photo import Photo, open_photo
 from tests.cli.fakes import ONE_MOVE, OPENING, reading_of
+from tests.rules.games import luzon, row
 from tests.vision.picture_files import STORED, scene, turned
 
 
@@ -62,3 +64,19 @@ def test_a_solitaire_hint_is_an_arrow_from_the_free_tile_to_its_new_place():
 def test_a_typed_position_gets_a_diagram_with_its_hint(position):
     pixels = overlay.drawn(companion.hint(position, think=0.01), None)
     assert has(pixels, overlay.SURE) and has(pixels, overlay.HINT)
+
+
+@pytest.mark.parametrize(
+    ("position", "diagram", "first"),
+    [
+        (luzon("6-6 1-2 | 0-0 | | |", "4-5"), piles.columns_diagram, {(0, 1), (5, 0)}),
+        (luzon("1-2 4-5 | | | |"), piles.columns_diagram, set()),
+        (row("2-6 0-3 1-6 4-6"), piles.row_diagram, {(0, 1)}),
+    ],
+)
+def test_each_removal_is_numbered_on_its_tiles_and_the_first_is_lit(position, diagram, first):
+    outlines = diagram(position)
+    pixels = overlay.drawn(companion.hint(Reading(position, (), outlines=outlines)), black())
+    tiles = {at: inside(pixels, outlines[at]) for at in position.contents}
+    assert all(has(tile, overlay.HINT) for tile in tiles.values())
+    assert {at for at, tile in tiles.items() if tile.any(axis=2).all()} == first

@@ -166,6 +166,15 @@ def _columns(data: dict[str, Any], game: str | None, rules: Rules) -> Columns:
     if not (isinstance(columns, list) and all(isinstance(column, list) for column in columns)):
         refuse(say("“columns” must be a list of columns, each a list of tiles."))
     if len(columns) != len(opening.columns):
+        for other in GAMES.values() if game is None else ():
+            if len(other.opening().to_json().get("columns", ())) == len(columns) > 0:
+                message = say(
+                    "These are {count} columns, as in {game}. If they are, name the game or give "
+                    "its “reserve”. Otherwise give all 7, with “.” for an empty one.",
+                    count=len(columns),
+                    game=other.title,
+                )
+                refuse(message)
         if opening.reserve is not None:
             message = say(
                 "{game} has {needed} columns, not {count}. Type one a line, with “.” for an "

@@ -65,8 +65,9 @@ def _decode(data: bytes) -> str | None:
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if key in found and found[key] != value:
             refuse(say("“{key}” is given twice. Keep one.", key=quoted(key)))
+        found[key] = value
     return found
 
 

@@ -132,6 +132,13 @@ def _named_piles(lines: list[Line], opening: dict[str, Any]) -> dict[str, Any]:
     piles = [_column(row) for row in rows]
     if "columns" in opening:
         return data | {"columns": piles}
+    for row in rows:
+        if re.fullmatch(r"\d\d", " ".join(row.words)) and any(_TILE.search(r.text) for r in rows):
+            message = say(
+                "Line {line} may be a count or a tile. Write it like “stock: 20”, or like 2-0.",
+                line=row.number,
+            )
+            refuse(message)
     if not (piles or data):
         raise CompanionError("unreadable", say("This is neither a picture nor a typed position."))
     return data | {"row": [entry for pile in piles for entry in pile]}

@@ -278,3 +278,20 @@ def test_overlays_of_several_inputs_go_into_a_folder(monkeypatch):
 def test_an_overlay_that_cannot_be_written_is_reported():
     assert codes(answers("score grid.txt --overlay grid.txt/out.png")) == ["unwritable"]
     assert Path("grid.txt").read_bytes() == ARTICLE
+
+
+def test_luzon_is_solved_in_words_and_in_json():
+    Path("luzon.txt").write_text("1-2 4-5 6-6\n.\n.\n.\n.\nreserve: 0-0")
+    assert "Reserve: 0-0\n\n  1. Remove the 0-0 and the 6-6." in run("hint luzon.txt").stdout
+    [answer] = answers("hint luzon.txt --overlay out.png")
+    assert answer["moves"][1:] == [{"move": "4-5", "to": 2}, {"remove": ["1-2", "4-5"]}]
+    assert run("hint luzon.txt --game luzon --drawn 1-2").exit_code == 2
+
+
+def test_castle_rock_tells_its_stock_and_what_a_removal_would_leave():
+    Path("row.txt").write_text("2-6 0-3 1-6\nstock: 20")
+    text = run("hint row.txt --game castle-rock").stdout
+    assert "Stock: 20 face down\n  Removed, but not known: 5" in text
+    assert "1. Draw a tile." in text and "%: Remove the 0-3." in text
+    [answer] = answers("hint row.txt --game castle-rock --overlay out.png")
+    assert answer["options"][0]["move"] == {"remove": ["0-3"]}

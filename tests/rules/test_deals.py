@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from companion.rules import ALL_TILES, GAMES, CompanionError, tile_name
+from companion.rules import ALL_TILES, GAMES, CompanionError, DrawNext, tile_name
 from companion.rules.deals import NumberedDeal
 
 ROLL_AFTER = frozenset({"roll-after"})
@@ -36,6 +36,12 @@ def test_the_numbering_never_changes():
 def test_the_numbering_of_the_solitaires_never_changes(game, number, free):
     position = NumberedDeal(game, number).settled(GAMES[game].opening())
     assert " ".join(column[-1] for column in position.columns) == free
+
+
+def test_the_numbering_of_a_row_never_changes():
+    deal, game = NumberedDeal("castle-rock", 7), GAMES["castle-rock"]
+    position = deal.settled(game.play(deal.settled(game.opening()), DrawNext()))
+    assert position.row == ("1-6", "3-4", "0-2", "3-3") == tuple(map(tile_name, deal.tiles()[:4]))
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -133,7 +133,7 @@ def test_hints_undoing_a_deal_and_retries_set_no_record_and_options_have_their_o
     ]
 
 
-@pytest.mark.parametrize("game", ["domingo", *SOLITAIRES])
+@pytest.mark.parametrize("game", GAMES)
 def test_the_picture_shows_the_name_and_the_deal(client, game):
     def picture(**settings):
         answer = client.get(f"{Phone(client, game=game, **settings).url}/picture")

@@ -11,7 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.reading.results import Choice, Doubt, Question
-from companion.rules import ALL_TILES, Columns, Drawn, Laid, Square, solitaire_named, tile_name
+from companion.rules import (
+    ALL_TILES,
+    GAMES,
+    Columns,
+    Drawn,
+    Laid,
+    Square,
+    solitaire_named,
+    tile_name,
+)
 from companion.web.guard import RateLimit
 from tests.web.helpers import PICTURE, Phone
 
@@ -37,6 +46,12 @@ JUNK = [
 ]
 SQUARE_ACTIONS = "draw put-back roll lay lay cell add-tile remove-tile turn-tile join move-start"
 ROUND_ACTIONS = "call line pick pick add-player remove-player"
+OWN_ACTIONS = {
+    "square": f"{SQUARE_ACTIONS} {ROUND_ACTIONS}",
+    "columns": "move move entry entry backs",
+    "sideways": "move remove remove remove entry entry",
+    "row": "draw draw remove remove entry entry stock",
+}
 COMMON_ACTIONS = "adopt dismiss confirm answer undo redo take-back rename"
 
 
@@ -56,9 +71,7 @@ def any_action(chance, game):
     def cell():
         return [chance.randint(-1, 4), chance.randint(-1, 4)]
 
-    own = (
-        f"{SQUARE_ACTIONS} {ROUND_ACTIONS}" if game == "domingo" else "move move entry entry backs"
-    )
+    own = OWN_ACTIONS[GAMES[game].layouts[0]]
     kind, first = chance.choice(f"{own} {COMMON_ACTIONS}".split()), cell()
     pair = [first, chance.choice([[first[0] + 1, first[1]], [first[0], first[1] + 1], cell()])]
     action = {name: chance.randint(0, 6) for name in ("value", "from", "to", "column", "count")}
@@ -72,6 +85,8 @@ def any_action(chance, game):
         "tile": chance.choice(ALL_TILES),
         "entry": chance.choice([tile_name(chance.choice(ALL_TILES)), "#", "?", None]),
     }
+    if kind == "remove":
+        action["tiles"] = [*map(tile_name, chance.sample(ALL_TILES, chance.randint(1, 3)))]
     if chance.random() < 0.2:
         action[chance.choice(list(action))] = chance.choice(JUNK)
     return action
@@ -128,6 +143,26 @@ def test_any_run_of_actions_and_photos(client, reader, way, seed):
             phone.view, phone.url, changes = view, f"/api/games/{view['id']}", changes + 1
     assert changes > 15
     for path in ("/seats/0/hint", "/seats/0/review", "/steps"):
+        answered(client.get(phone.url + path))
+    again = client.post("/api/import", data=client.get(f"{phone.url}/export").data)
+    assert again.json == {"added": 0, "already_here": 1}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("deal", [None, 5])
+@pytest.mark.parametrize("game", ["luzon", "castle-rock"])
+def test_any_run_of_taps_where_tiles_are_removed(client, game, deal, seed):
+    chance, phone = Random(f"{game} {seed}"), Phone(client, game=game, deal=deal)
+    changes = 0
+    for _ in range(150):
+        action = any_action(chance, game)
+        removals = [move for move in phone.view["seats"][0]["legal"] if "remove" in move]
+        if removals and chance.random() < 0.2:
+            action = {"type": "remove", "tiles": chance.choice(removals)["remove"]}
+        if view := answered(client.post(f"{phone.url}/actions", json=action)):
+            phone.view, changes = view, changes + 1
+    assert changes > 15
+    for path in ("/seats/0/hint", "/seats/0/review", "/steps", "/picture"):
         answered(client.get(phone.url + path))
     again = client.post("/api/import", data=client.get(f"{phone.url}/export").data)
     assert again.json == {"added": 0, "already_here": 1}

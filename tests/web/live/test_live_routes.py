@@ -126,6 +126,15 @@ def test_a_learnt_set_is_used_until_it_is_put_away(client, phone, follower, monk
     assert code(client.delete("/api/calibration/sets?name=<b>黒")) == "not-found"
 
 
+def test_the_page_says_when_a_taught_set_has_no_effect(client, phone):
+    pages = ("/", f"/games/{phone.view['id']}/live", "/api/calibration")
+    assert not any("older models" in client.get(page).text for page in pages)
+    with CalibrationFile().editing() as calibration:
+        calibration.sets["bone"] = {"reader": "older", "weights": [[0.5]]}
+        calibration.use_set("bone")
+    assert all("older models" in client.get(page).text for page in pages)
+
+
 def test_a_damaged_calibration_can_be_set_aside(client, phone):
     CalibrationFile().path.write_text("{")
     refused = client.post(f"{phone.url}/seats/0/live", json={"camera": "webcam"})
