@@ -146,6 +146,10 @@ class Piles(ABC):
         """How many of the piles are in play. Any after them have left the game."""
         return len(self.piles)
 
+    @property
+    def tiles_in_play(self) -> tuple[str, ...]:
+        return tuple(entry for pile in self.piles[: self.in_play] for entry in pile)
+
     def corrected(self, k: int, pile: tuple[str, ...]) -> Self:
         """The position with a pile as it really is, and whatever follows from that."""
         return self.with_pile(k, pile)

@@ -1,6 +1,7 @@
 """Typed positions and spreadsheets' CSV, turned into the JSON form."""
 
 import re
+from collections.abc import Collection
 from typing import Any, NoReturn
 
 from companion.rules.errors import CompanionError
@@ -103,10 +104,31 @@ def _face_up_game(lines: list[Line]) -> str | None:
 def _named_piles(lines: list[Line], opening: dict[str, Any]) -> dict[str, Any]:
     """Read a game that names some piles. The other lines are its columns, or go on with its row."""
     data: dict[str, Any] = {}
-    others, last = [], "row"
+    others = _take_piles(lines, opening.keys(), data)
+    rows, notes, _ = rows_and_notes(others)
+    if not (rows or data):
+        raise CompanionError("unreadable", say("This is neither a picture nor a typed position."))
+    _refuse_dates(rows if len(rows) == len(opening.get("columns", ())) else notes + rows)
+    lacks_stock = "stock" in opening.keys() - data.keys()
+    for note in notes:
+        is_after_first = bool(rows) and rows[0].number < note.number
+        is_between = is_after_first and note.number < rows[-1].number
+        may_be_stock = lacks_stock and is_after_first and re.fullmatch(r"\D+\d\d?\D*", note.text)
+        if is_between or may_be_stock or re.search(r"(?<![\d/-])[0-6]-[0-6](?![\d/-])", note.text):
+            note.refuse()
+    if "columns" in opening:
+        _refuse_rows_as_columns(others)
+        return data | {"columns": [_column(row) for row in rows]}
+    _refuse_bare_counts(rows)
+    return data | {"row": [entry for row in rows for entry in _column(row)]}
+
+
+def _take_piles(lines: list[Line], keys: Collection[str], data: dict[str, Any]) -> list[Line]:
+    """Put the piles that are named into `data`, but for the row, and return the other lines."""
+    others, last = [], ""
     for line in lines:
         key, rest = _pile_line(line) or ("", line)
-        if key not in opening or key == "row":
+        if key not in keys or key == "row":
             others.append(rest if key == "row" else line)
             if last == "removed" and not key and _TILE.search(line.text):
                 line.refuse()  # it may go on with the removed tiles, or be the row
@@ -119,19 +141,22 @@ def _named_piles(lines: list[Line], opening: dict[str, Any]) -> dict[str, Any]:
             _refuse_dates([rest])
             data[key] = [] if rest.words in (["none"], ["なし"]) else _column(rest)
         last = key or last
-    rows, notes, _ = rows_and_notes(others)
-    _refuse_dates(rows if len(rows) == len(opening.get("columns", ())) else notes + rows)
-    for note in notes:
-        is_between = rows and rows[0].number < note.number < rows[-1].number
-        is_below = rows and rows[-1].number < note.number
-        may_be_stock = is_below and re.fullmatch(r"\D+\d\d?\D*", note.text)
-        if may_be_stock and "stock" in opening.keys() - data.keys():
-            note.refuse()
-        if is_between or re.search(r"(?<![\d/-])[0-6]-[0-6](?![\d/-])", note.text):
-            note.refuse()
-    piles = [_column(row) for row in rows]
-    if "columns" in opening:
-        return data | {"columns": piles}
+    return others
+
+
+def _refuse_rows_as_columns(lines: list[Line]) -> None:
+    """Five columns of five would pass just as well if they were typed across."""
+    for line in lines:
+        if re.match(r"\W*(row\W*\d|第?\d\s*[行段])", line.text, re.I):
+            message = say(
+                "Line {line} is called a row, but each line is one column, from its top down.",
+                line=line.number,
+            )
+            refuse(message)
+
+
+def _refuse_bare_counts(rows: list[Line]) -> None:
+    """Among tiles that have hyphens, a lone 20 is likelier the stock than the 2-0."""
     for row in rows:
         if re.fullmatch(r"\d\d", " ".join(row.words)) and any(_TILE.search(r.text) for r in rows):
             message = say(
@@ -139,9 +164,6 @@ def _named_piles(lines: list[Line], opening: dict[str, Any]) -> dict[str, Any]:
                 line=row.number,
             )
             refuse(message)
-    if not (piles or data):
-        raise CompanionError("unreadable", say("This is neither a picture nor a typed position."))
-    return data | {"row": [entry for pile in piles for entry in pile]}
 
 
 def _plain(raw: str) -> str:

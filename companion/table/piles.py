@@ -1,5 +1,6 @@
 """What a solitaire player does: move, remove, draw, name a tile, take back, and correct."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -60,8 +61,7 @@ def _is_possible(seat: Seat, move: AnyMove) -> bool:
             move.source != move.target and max(move) < len(columns) and bool(columns[move.source])
         )
     if isinstance(move, Remove):
-        in_play = [at for at in places_of(seat.piles, move) if at[0] < seat.piles.in_play]
-        return len(in_play) == len(move.entries)
+        return Counter(move.entries) <= Counter(seat.piles.tiles_in_play)
     return len(seat.position.contents) < len(ALL_TILES)
 
 

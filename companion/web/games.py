@@ -189,7 +189,8 @@ def par(game_id: str) -> Response:
 @blueprint.get("/games/<game_id>/picture")
 def drawn_picture(game_id: str) -> Response:
     seat = inputs.query_number("seat", 0, 99, 0)
-    return Response(picture.png(_game_with(game_id, seat), seat), mimetype="image/png")
+    drawn = picture.png(services().table, _game_with(game_id, seat), seat)
+    return Response(drawn, mimetype="image/png")
 
 
 @blueprint.post("/tiles")

@@ -39,7 +39,7 @@ def _truth(seat: Seat, setup: Setup) -> dict[str, Any]:
 
 
 def _piles(seat: Seat, _: list[str]) -> dict[str, Any]:
-    entries = [entry for pile in seat.piles.piles[: seat.piles.in_play] for entry in pile]
+    entries = seat.piles.tiles_in_play
     tiles = sorted(sorted(tile) for tile in map(tile_of, entries) if tile)
     pieces = {"tiles": tiles, "dice": [], "face_down": entries.count(FACE_DOWN)}
     return seat.position.to_json() | pieces

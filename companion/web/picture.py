@@ -13,6 +13,7 @@ from companion.rules import (
     Cell,
     Columns,
     Layout,
+    Piles,
     Row,
     Rules,
     Square,
@@ -21,7 +22,7 @@ from companion.rules import (
     score,
     tile_of,
 )
-from companion.table import SavedGame, outcome
+from companion.table import SavedGame, Table, outcome
 from companion.web.language import translate
 
 _SIDE = 2160
@@ -132,7 +133,8 @@ _PAINTERS: dict[Layout, Callable[[_Pen, Any, Rules], None]] = {
 }
 
 
-def png(game: SavedGame, index: int) -> bytes:
+def png(table: Table, game: SavedGame, index: int) -> bytes:
+    """A game that was won by clearing the table is drawn as it lay at its fullest."""
     setup, seat = game.setup, game.state.seats[index]
     rules, image = game_of(seat.position), Image.new("RGB", (_SIDE, _SIDE), _FELT)
     pen, points = _Pen(image), rules.score(seat.position, setup.rules)
@@ -149,6 +151,10 @@ def png(game: SavedGame, index: int) -> bytes:
     pen.write(status if points is None else result, 90, 290, 190, _GOLD)
     pen.write(" · ".join(map(words, notes)), 90, 470, 76)
     pen.write(say("Domino Companion"), 90, 2070, 56, "#b9d8c9")
-    _PAINTERS[seat.position.layout](pen, seat.position, setup.rules)
+    position = seat.position
+    if isinstance(position, Piles) and not position.tiles_in_play and status == ends["won"]:
+        earlier = (step.state.seats[index].piles for step in reversed(table.steps(game)))
+        position = max(earlier, key=lambda each: len(each.tiles_in_play))
+    _PAINTERS[position.layout](pen, position, setup.rules)
     image.reduce(2).save(file := io.BytesIO(), "PNG")
     return file.getvalue()

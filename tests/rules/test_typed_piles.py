@@ -45,6 +45,7 @@ def test_what_is_typed_is_read(text, game, position):
         ("row: 2-6 0-3\nremoved: ?", None, "only the tiles that are known"),
         ("row: 2-6\nremoved: 0-0\n1-1", None, "Line 3"),
         ("2-6 0-3\n20", "castle-rock", "Line 2 may be a count"),
+        ("".join(f"row {n}: 0-{n}\n" for n in range(1, 6)), "luzon", "each line is one column"),
         (COLUMNS, None, "5 columns, as in Luzon"),
         ('{"row": [], "stock": NaN}', None, "“stock” is how many"),
         ("1 2 3\n4 5 6", "castle-rock", "Line 1"),

@@ -1,8 +1,10 @@
 """Luzon and Castle Rock through the routes, and in Chromium at 320 px."""
 
+import io
 from random import Random
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from companion.rules import GAMES, position_from_json
@@ -37,6 +39,8 @@ def test_a_deal_that_is_played_by_the_hints_is_won_at_par_and_at_no_cost(client,
     assert par["moves"] == phone.view["seats"][0]["moves"]
     assert (review["cost"], review["result"], review["is_forecast"]) == (0, 1, False)
     assert review["expected"] + review["luck"] == pytest.approx(1)
+    picture = Image.open(io.BytesIO(client.get(f"{phone.url}/picture").data))
+    assert len(picture.crop((0, 300, 1080, 900)).getcolors(10**6)) > 1  # not the bare table
     turn = review["turns"][2]
     again = client.post(f"{phone.url}/seats/0/retry", json={"index": turn["index"]}).json
     assert again["seats"][0]["position"] == turn["position"]

@@ -1,5 +1,5 @@
 // The hint of a solitaire: a plan, played one move at a time.
-import { button, t } from "../../dom.js";
+import { all, button, t } from "../../dom.js";
 import { act, table } from "../../table.js";
 import { playMove } from "./sheets.js";
 
@@ -18,7 +18,7 @@ export function hintMarks() {
   return { move: moves[0], dealt: table.view.dealt };
 }
 
-export const showHint = () => document.querySelector("#board .arrow, #board .hinted")?.scrollIntoView({ block: "end" });
+export const showHint = () => all("#board .arrow, #board .hinted").at(-1)?.scrollIntoView({ block: "end" });
 
 /** Rounding must not make a likely win certain, nor an unlikely one hopeless. */
 const percentOf = (chance) => (Number.isInteger(chance) ? 100 * chance : Math.min(Math.max(Math.round(100 * chance), 1), 99));
