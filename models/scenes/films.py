@@ -10,6 +10,7 @@ from companion.rules import Position
 from models.scenes import clutter
 from models.scenes.bodies import Array
 from models.scenes.camera import Camera, metered_gain
+from models.scenes.face_up import TABLES, face_up_acts
 from models.scenes.layouts import Piece, Tile, random_habits
 from models.scenes.plays import Act, domingo_acts, solitaire_acts
 from models.scenes.stage import random_stage
@@ -54,6 +55,8 @@ class Film:
         habits = random_habits(rng, stage.tiles.length)
         if self.game == "domingo":
             acts = domingo_acts(rng, habits, self.most_moves, self.mishaps)
+        elif self.game in TABLES:
+            acts = face_up_acts(rng, habits, self.game, self.most_moves, self.mishaps)
         else:
             acts = solitaire_acts(
                 rng, habits, self.game, self.layout, self.most_moves, self.mishaps

@@ -38,7 +38,7 @@ class Act:
     pieces: tuple[Piece, ...]
 
 
-def _mishaps(rng: Rng, moves: int, wanted: bool) -> dict[int, str]:
+def mishaps_due(rng: Rng, moves: int, wanted: bool) -> dict[int, str]:
     """After which move each happens."""
     kinds = ["put-back", "illegal", "bump", "light"] if wanted and moves > 5 else []
     return (
@@ -54,7 +54,7 @@ def domingo_acts(rng: Rng, habits: Habits, most_moves: int, mishaps: bool) -> li
     stock = habits.cell((2, 2)) - 5.5 * side
     strew(rng, pieces, [None] * int(rng.integers(0, 4)), stock, 0.4, 0.1)
     acts = [Act("start", Square.from_cells(cells, tiles), tuple(pieces))]
-    due = _mishaps(rng, len(pairs), mishaps)
+    due = mishaps_due(rng, len(pairs), mishaps)
     for turn, (drawn, at) in enumerate(zip(draw_tiles(rng, len(pairs)), pairs, strict=True)):
         place = habits.cell((2, 2)) + 5 * side + 1j * rng.uniform(-1.5, 1.5)
         beside = Tile(place, rng.uniform(0, 2 * np.pi), drawn.tile)
@@ -147,7 +147,10 @@ def solitaire_acts(
     stacked = layout == "stacked"
     table = _Table(rng, random_plan(rng, habits, stacked, layout == "sideways"))
     first, *positions = _played(game, Random(int(rng.integers(1 << 30))), most_moves)
-    acts, due = [Act("start", first, table.showing(first))], _mishaps(rng, len(positions), mishaps)
+    acts, due = (
+        [Act("start", first, table.showing(first))],
+        mishaps_due(rng, len(positions), mishaps),
+    )
     for turn, position in enumerate(positions):
         acts.append(Act("move", position, table.showing(position)))
         kind = due.get(turn)

@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.rules import ALL_TILES, Columns, Drawn, Laid, Position, Square, tile_of
+from companion.rules import ALL_TILES, Columns, Drawn, Laid, Position, Row, Square, tile_of
 from companion.rules.games import solitaire_named
 from models.scenes.bodies import Array, Rng, chance
 from models.scenes.camera import Camera, add_noise, from_jpeg, metered_gain, to_jpeg
@@ -172,11 +172,13 @@ def same_position(truth: Position, read: Position | None, exact: bool = False) -
         turns = (np.rot90(grid, k).tolist() for k in range(1 if exact else 4))
         return drawn[0] == drawn[1] and [list(row) for row in truth.grid] in turns
 
+    if isinstance(truth, Row):
+        return isinstance(read, Row) and truth.row == read.row
+
     def plain(position: Columns) -> list[list[str]]:
         order = str if truth.game == "patience" else lambda entry: "".join(sorted(entry))
         filled = [k for k, column in enumerate(position.columns) if column or exact]
-        return [
-            [order(e) for e in column] for column in position.columns[filled[0] : filled[-1] + 1]
-        ]
+        piles = (*position.columns[filled[0] : filled[-1] + 1], sorted(position.reserve or ()))
+        return [[order(entry) for entry in pile] for pile in piles]
 
     return isinstance(read, Columns) and plain(truth) == plain(read)
