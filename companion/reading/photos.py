@@ -1,14 +1,22 @@
 """Reading a photo of any of the games."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from companion.reading import refusals, retake
 from companion.reading.columns.placing import find_columns, suited_to_columns
 from companion.reading.columns.reader import read_columns
+from companion.reading.flat.layouts import (
+    FLAT_LAYOUTS,
+    flat_layout,
+    is_convincing,
+    read_closely,
+    recognised,
+)
 from companion.reading.known_sets import KnownSet
-from companion.reading.results import RIGHTWARDS, Reading
+from companion.reading.results import RIGHTWARDS, Choice, Question, Reading
 from companion.reading.square.evidence import ALONE
 from companion.reading.square.finding import SeenSquare, find_squares
 from companion.reading.square.reader import read_square
@@ -19,6 +27,9 @@ from companion.rules import (
     CompanionError,
     Layout,
     Rules,
+    Square,
+    game_named,
+    game_of,
     problems,
     say,
     solitaire_named,
@@ -32,6 +43,10 @@ _SOLITAIRE_HALVES = 36
 """A flat solitaire shows 56 halves, and a square 24 at most: from this many, it is the first."""
 _FLATTEST_VIEW = 64
 """Degrees from straight down beyond which following has not been measured."""
+_TOUCHING = 1.25
+"""Halves between the middles of two halves that all but touch. In a row each has five such."""
+_STACK_LEVEL = 1.8
+"""Tiles that seem to lie under a top, on average. Under those of a whole set there are three."""
 _OPENING_HALVES = 8
 """Fewer face-up halves beside a die are a square just begun, whose stock may lie beside it."""
 
@@ -50,9 +65,21 @@ def _is_a_square(detections: Detections, squares: list[SeenSquare]) -> bool:
     return around_a_die and int(detections.face_up.sum()) < _OPENING_HALVES
 
 
+def _has_a_square(detections: Detections, sets: int) -> bool:
+    """Whether a square with its die and some tiles is in view, whichever game was chosen."""
+    squares = find_squares(detections, sets)
+    return (
+        _is_a_square(detections, squares)
+        and squares[0].best.has_die
+        and len(squares[0].best.pairs) > 1
+    )
+
+
 def _shows_a_solitaire(detections: Detections) -> bool:
     seen = find_columns(detections, [*map(solitaire_named, SOLITAIRES)])
-    return bool(seen) and all(seen[0].position().columns) and not problems(seen[0].position())
+    if not seen or problems(seen[0].position()):
+        return False
+    return all(seen[0].position().columns) or not seen[0].detected.stacked
 
 
 def _as_square(
@@ -62,7 +89,7 @@ def _as_square(
     if not _is_a_square(found, squares):
         if game is None:
             return _as_columns(photo, found, game, rules, sets, side)
-        if _shows_a_solitaire(found):
+        if _shows_a_solitaire(found) or _flat_game(found, rules, side):
             raise refusals.another_game(GAMES[game].title)
     return read_square(photo, found, squares, rules, sets)
 
@@ -76,17 +103,88 @@ def _as_columns(
     except CompanionError as error:
         refusal = error
     if game and (reading is None or reading.problems):
-        squares = find_squares(found, sets)
-        is_square = _is_a_square(found, squares) and squares[0].best.has_die
         is_stacked = looks_stacked(found) and "stacks" not in GAMES[game].layouts
-        if is_stacked or (is_square and len(squares[0].best.pairs) > 1):
+        if is_stacked or _has_a_square(found, sets) or _flat_game(found, rules, side):
             raise refusals.another_game(GAMES[game].title)
     if reading is None:
         raise refusal
     return reading
 
 
-_READERS: dict[Layout, Callable[..., Reading]] = {"square": _as_square, "columns": _as_columns}
+def _stands_in_stacks(detections: Detections) -> bool:
+    """Tiles side by side can look as high as a stack, but stacks stand apart."""
+    if not looks_stacked(detections):
+        return False
+    halves = detections.halves[detections.face_up]
+    beside = np.abs(affine.within(halves.patches, halves.centres)).max(-1) < _TOUCHING
+    is_raised = detections.half_candidates.levels[detections.face_up].mean() > _STACK_LEVEL
+    return bool(is_raised and np.median(beside.sum(1)) < 4)
+
+
+def _flat_game(
+    found: Detections, rules: Rules, side: str | None, beyond_doubt: bool = True
+) -> Reading | None:
+    """The reading of a game that lies flat and face up, if the picture plainly shows one."""
+    return (
+        None
+        if _stands_in_stacks(found)
+        else recognised(found.levelled(), rules, side, beyond_doubt)
+    )
+
+
+def _as_flat(
+    photo: Photo, found: Detections, game: str, rules: Rules, sets: int, side: str | None
+) -> Reading:
+    reading, refusal, chosen = None, retake.nothing_found(found), game_named(game)
+    try:
+        reading = read_closely(chosen, found.levelled(), rules, side)
+    except CompanionError as error:
+        refusal = error
+    is_plain = reading and is_convincing(flat_layout(chosen), reading)
+    if not (reading and is_plain) or found.face_up.sum() > 4 * len(reading.outlines):
+        other = _flat_game(found, rules, side)
+        own = len(reading.outlines) if reading else 0
+        is_other = other and other.position.game != game and len(other.outlines) >= own
+        if is_other or _has_a_square(found, sets) or _shows_a_solitaire(found):
+            raise refusals.another_game(chosen.title)
+    if _stands_in_stacks(found):
+        raise refusals.another_game(chosen.title)
+    if reading is None:
+        raise refusal
+    return reading
+
+
+def _as_any_game(
+    photo: Photo, found: Detections, game: None, rules: Rules, sets: int, side: str | None
+) -> Reading:
+    """The flat games are tried only where the others leave something to be desired."""
+    try:
+        reading = _as_square(photo, found, game, rules, sets, side)
+    except CompanionError:
+        if flat := _flat_game(found, rules, side, beyond_doubt=False):
+            return flat
+        raise
+    is_square = isinstance(reading.position, Square)
+    if (reading.sure and not reading.problems) or (is_square and _has_a_square(found, sets)):
+        return reading
+    is_stacked = any(question.code == "stacks" for question in reading.questions)
+    if not (reading.problems or is_square or is_stacked):
+        return reading
+    if not (flat := _flat_game(found, rules, side, beyond_doubt=len(reading.problems) < 2)):
+        return reading
+    if is_stacked and not reading.problems:
+        games = (Choice(game_of(r.position).title, r.position) for r in (flat, reading))
+        question = Question("which-game", say("Which game is this?"), tuple(games))
+        return replace(flat, questions=(question, *flat.questions))
+    return flat
+
+
+_READERS: dict[Layout | None, Callable[..., Reading]] = {
+    None: _as_any_game,
+    "square": _as_square,
+    "columns": _as_columns,
+    **dict.fromkeys(FLAT_LAYOUTS, _as_flat),
+}
 """By a game's first layout. The reader of columns tells flat ones from stacks."""
 
 
@@ -101,7 +199,7 @@ def read_detected(
     """The position in a photo whose pieces have been detected. `side` is where the player sits."""
     retake.refuse_if_black(detections)
     retake.refuse_larger_sets(detections)
-    reader = _READERS[GAMES[game].layouts[0]] if game else _as_square
+    reader = _READERS[game_named(game).layouts[0] if game else None]
     return reader(photo, detections, game, rules, sets, side)
 
 

@@ -1,0 +1,1 @@
+"""Columns of tiles that lie sideways, and a reserve that lies apart."""
