@@ -8,8 +8,8 @@ from companion.vision import affine
 from companion.vision.affine import Array
 
 _ARMS = np.array([(0, 0), (0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
-_LEVEL_PRIOR = 0.6
-"""Holds the perspective near none while there are too few squares to show it."""
+_LEVEL_PRIOR, _HORIZON_PRIOR = 0.6, 2.0
+"""These hold the perspective near none while there are too few squares to show it."""
 _LENS, _LENS_PRIOR = 0.85, 50.0
 """A webcam's or a phone's usual focal length in picture widths, and the weight of the perspective
 that follows from it: that of about eight halves."""
@@ -104,9 +104,9 @@ class Plane:
         return cls(to_pixels @ fitted).moved(origin=tuple(-middle))
 
     @classmethod
-    def under(cls, patches: Array) -> "Plane":
+    def under(cls, patches: Array, size: Array | None = None) -> "Plane":
         """Fit to squares of one size that mostly lie parallel, wherever they are."""
-        plane = horizon(patches)
+        plane = horizon(patches, size)
         shapes = affine.to_shape(plane.flattened(patches))
         typical = np.median(shapes, 0)
         typical = shapes[np.argsort(np.abs(shapes - typical).sum(1))[: len(shapes) * 3 // 4 + 1]]
@@ -122,16 +122,24 @@ class Plane:
         return flat[:, :, 2], quarters, askew
 
 
-def horizon(patches: Array) -> Plane:
-    """The plane in which these squares are all of one size: that which they have in the middle."""
+def horizon(patches: Array, size: Array | None = None) -> Plane:
+    """The plane in which these squares are all of one size: that which they have in the middle.
+
+    With the picture's `size`, even squares that lie along one line tell it.
+    """
     centre, unit = patches[:, :, 2].mean(0), affine.sizes(patches).mean()
     places = np.hstack([(patches[:, :, 2] - centre) / unit, np.ones((len(patches), 1))])
     # The cube root of a square's area is proportional to its distance from the horizon.
     nearness = np.cbrt(np.abs(np.linalg.det(patches[:, :, :2])))
-    weights = np.ones(len(patches))
+    weights, usual = np.ones(len(patches)), np.zeros(3)
+    prior = np.diag([_HORIZON_PRIOR if size is None else _LENS_PRIOR] * 2 + [0])
+    if size is not None:
+        middle = patches[[np.abs(places[:, :2]).sum(1).argmin()]]
+        growth = _usual_perspective(middle[0], size) @ affine.inverse(middle)[0, :, :2]
+        usual[:2] = -growth * unit * np.median(nearness)
     for _ in range(3):
-        normal = (places.T * weights) @ places + np.diag([2, 2, 0])
-        slope = np.linalg.solve(normal, places.T @ (weights * nearness))
+        normal = (places.T * weights) @ places + prior
+        slope = np.linalg.solve(normal, places.T @ (weights * nearness) + prior @ usual)
         weights = 1 / (1 + ((places @ slope / nearness - 1) / 0.04) ** 2)
     perspective = np.vstack([np.eye(2, 3), np.append(-slope[:2] / slope[2] / unit, 1)])
     return Plane(np.vstack([np.c_[np.eye(2), centre], (0, 0, 1)]) @ perspective)

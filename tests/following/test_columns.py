@@ -140,9 +140,20 @@ def test_a_tile_that_is_turned_round_in_patience_is_called_out(moved):
     assert f"Turn the {tile} back" in event.message
 
 
-def test_a_fresh_deal_whose_backs_are_miscounted_starts_with_the_dealt_number():
-    dealt = GAMES["patience"].deal(Random(2)).position
-    piles = [pile[k == 4 :] for k, pile in enumerate(dealt.columns)]
-    pieces, follower = column_pieces(Columns("patience", tuple(piles)), False), Watched("patience")
+def first_verdict(pieces):
+    follower = Watched("patience")
     verdict = settle(follower, photo_of(pieces, camera_for(pieces, 30, 0, (720, 720), 0.72)))
-    assert (verdict.kind, follower.position) == ("started", dealt)
+    return verdict.kind, follower.position
+
+
+def test_a_fresh_deal_with_a_back_that_cannot_be_seen_starts_with_the_dealt_number():
+    dealt = GAMES["patience"].deal(Random(2)).position
+    pieces = column_pieces(dealt)
+    fifth = [tile for tile in pieces if round(tile.at.real / 1.4) == 4]
+    assert first_verdict([tile for tile in pieces if tile is not fifth[0]]) == ("started", dealt)
+
+
+def test_a_column_that_ends_out_of_line_is_not_taken_for_a_fresh_deal():
+    dealt = GAMES["patience"].deal(Random(2)).position
+    piles = tuple(pile[k == 4 :] for k, pile in enumerate(dealt.columns))
+    assert first_verdict(column_pieces(Columns("patience", piles)))[0] == "waiting"

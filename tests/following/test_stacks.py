@@ -5,7 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.following.hypothesis import CAMERA
+from companion.following.record import Record
 from companion.following.stacks.tops import Top
+from companion.following.stacks.view import Stack, told_of_each_other
 from companion.reading.stacks.finding import detect_stacks
 from companion.rules import GAMES, game_of, tile_of
 from companion.rules.games.columns import unseen
@@ -13,6 +16,7 @@ from companion.vision.detections import Detections
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 from models.scenes.camera import add_noise
+from tests.following.ideal import slot_of
 from tests.following.watching import Watched, settle
 from tests.reading.tables import camera_for, column_pieces, picture_of
 
@@ -123,3 +127,18 @@ def test_a_slip_in_a_correction_is_put_right_or_asked_about_when_the_tile_moves(
     follower.act(type="entry", at=[MOVE.source, 0], entry=wrong)
     asked = show(follower, AFTER).questions
     assert (asked[0].choices[0].position if asked else follower.position) == AFTER
+
+
+def test_a_top_that_cannot_be_read_hides_no_move_among_the_others():
+    deal = DEAL
+    for _ in range(6):
+        deal = deal.play(game_of(deal.position).legal_moves(deal.position)[0])
+    move = game_of(deal.position).legal_moves(deal.position)[0]
+    record, after = Record(deal.position), deal.play(move).position
+    slots = [slot_of(pile[-1] if pile else None) for pile in after.columns]
+    blurred = next(k for k, pile in enumerate(after.columns) if pile and k not in move)
+    slots[blurred] = replace(slots[blurred], faces=np.full((7, 7), 4.5), back=4.5, empty=9)
+    stacks = [Stack(slot, k, record, k not in move) for k, slot in enumerate(slots)]
+    told_of_each_other(stacks, deal.position)
+    for stack, pile in zip(stacks, after.columns, strict=True):
+        assert stack.bound(pile, CAMERA.further) <= stack.cost(pile)

@@ -103,13 +103,16 @@ class FlatMemory:
         memory, slots = self, self._recalled(pyramid, position)
         if not _mostly_still(slots) and (bumped := self._after_bump(pyramid)):
             memory, slots = bumped, bumped._recalled(pyramid, position)
-        is_still, fresh = _mostly_still(slots), memory._read_changes(detections, position, slots)
+        is_still = _mostly_still(slots)
+        touched = memory._touched(pyramid, position) if is_still and memory is self else {}
+        fresh = memory._read_changes(detections, position, slots)
         read = [tuple(slot for slot in column if slot) for column in slots]
         found = (DetectedColumn(float(memory._middle(c[0].patches)[0]), c) for c in read)
         detected = replace(self.like, columns=tuple(found), plane=memory.plane)
         columns = [FlatColumn(sighted(c, k, record), True) for k, c in enumerate(read)]
         vagueness = sum(slot.least for c in read for slot in c if slot.least < slot.back)
-        view = View(columns, detected, tuple(range(len(read))), vagueness, frozenset(fresh))
+        numbers, was = tuple(range(len(read))), position.columns
+        view = View(columns, detected, numbers, vagueness, frozenset(fresh), was, touched)
         return view, is_still and vagueness < _VAGUE
 
     def _recalled(self, pyramid: Pyramid, position: Columns) -> list[list[Slot | None]]:
@@ -117,6 +120,14 @@ class FlatMemory:
             [place.recalled(e, pyramid) for place, e in zip(places, (*column, None), strict=False)]
             for places, column in zip(self.places, position.columns, strict=True)
         ]
+
+    def _touched(self, pyramid: Pyramid, position: Columns) -> dict[int, bool]:
+        """Whether each column's free tile or the place after it has changed its look."""
+        return {
+            k: not all(still_shows(pyramid, place.patches, place.look) for place in places[-2:])
+            for k, (places, pile) in enumerate(zip(self.places, position.columns, strict=True))
+            if len(places) == len(pile) + 1 and places[-1].look is not None
+        }
 
     def _after_bump(self, pyramid: Pyramid) -> "FlatMemory | None":
         known = [p.patches for column in self.places for p in column if p.look is not None]

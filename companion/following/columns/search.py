@@ -47,6 +47,8 @@ _TURNED_DOWN_AGAIN = 2.5
 """The cost of a move being taken back after the player has seen what it turned up."""
 _TURNED_ROUND = 5.0
 """The cost of a tile being turned round, in a game that forbids it."""
+_AS_DEALT = 5.0
+"""Stacks whose heights fit a deal's worse than the best by this cost have been played from."""
 _WINDOW = 4.5
 """Accounts that cost this much more than the best decide nothing, and are not looked for."""
 _HOPELESS = 45.0
@@ -79,6 +81,9 @@ class _Search:
 
     def starts(self, view: View) -> Iterator[_Run]:
         """The record as it stands, taken back, mended, or gone on from an open question."""
+        if self.record.is_blank:
+            yield from self._deals(view)
+            return
         yield _Run(0, self.known)
         for back, earlier in enumerate(self.record.earlier, 1):
             hidden = as_columns(earlier).face_down - self.known.face_down
@@ -91,6 +96,29 @@ class _Search:
         for place, entry in self.known.contents.items():
             if tile_of(entry):
                 yield from self._mended(place, entry, view)
+
+    def _deals(self, view: View) -> Iterator[_Run]:
+        """The fresh deal with its likeliest free tiles, and with each other name for any one."""
+        piles, names = self.known.columns, [*view.new_tiles, UNKNOWN]
+        costs = {
+            (k, name): column.cost((*piles[k][:-1], name)) + TURN_UP * (name != UNKNOWN)
+            for k, column in enumerate(view.columns)
+            for name in names
+        }
+
+        def is_unused(name: str, tops: dict[int, str]) -> bool:
+            return name == UNKNOWN or not {name, name[::-1]} & {*tops.values()}
+
+        best: dict[int, str] = {}
+        for k, name in sorted(costs, key=costs.__getitem__):
+            if k not in best and is_unused(name, best):
+                best[k] = name
+        for tops in (best, *(best | {k: name} for k, name in costs if is_unused(name, best))):
+            dealt = tuple((*pile[:-1], tops[k]) for k, pile in enumerate(piles))
+            if view.height_cost(dealt) < _AS_DEALT and view.ends_in_line(dealt):
+                position = Columns(self.known.game, dealt)
+                named = sum(name != UNKNOWN for name in tops.values())
+                yield _Run(TURN_UP * named, position, (Mend(position),))
 
     def _mended(self, place: Place, entry: str, view: View) -> Iterator[_Run]:
         doubts = [doubt for doubt in self.record.doubts if doubt.at == place]
@@ -115,6 +143,8 @@ class _Search:
 
     def onward(self, run: _Run, view: View, room: float) -> Iterator[_Run]:
         """Each way to go on, but for moves that would add more than `room` to the run's bound."""
+        if self.record.is_blank:
+            return  # a game that has begun is read by itself, as its moves cannot be told
         yield from self._named(run, view)
         # Under stacks, an illegal move among unseen ones could explain anything.
         may_break = not (run.objection and run.played) and not (run.moves and view.detected.stacked)
@@ -134,8 +164,6 @@ class _Search:
             if name in seen or name[::-1] in seen:
                 continue
             for place in untold:
-                if self.record.is_blank and not view.columns[place[0]].may_hold(name):
-                    continue  # a fresh deal's seven names would otherwise be tried in every order
                 position = run.position.with_entry(place, name)
                 moves = run.moves[:-1] if run.uncovered is not None else run.moves
                 move = Mend(position) if run.uncovered is None else TurnUp(place[0], name)
@@ -297,7 +325,7 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
     for number, view in enumerate(views):
         for start in search.starts(view):
             add(number, start)
-    most = _MOST_TRIED[pace is CAMERA and not record.is_blank]
+    most = _MOST_TRIED[pace is CAMERA]
     while queue and queue[0][0] < best + _WINDOW and len(cheapest) < most:
         least, _, number, run = heapq.heappop(queue)
         view, piles = views[number], run.position.columns

@@ -63,7 +63,10 @@ class ColumnsTracker(Tracker):
             if held[1] and found and (held[0].detected.stacked or found[0].is_plain):
                 return self._unless_a_hand(found)
         for detected in self._detected(detections, record):
-            views += views_of(detected, record)
+            anew = views_of(detected, record)
+            views += (
+                replace(v, was=held[0].was, touched=held[0].touched) if held else v for v in anew
+            )
         found = accounts(views, record, pace)
         if found and not found[0].is_plain and found[0].view.fresh is None:
             # Far columns are often not found, but can be read in line with those that are.

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -42,6 +42,10 @@ _UNCLEAR_BACK = 0.4
 """The most that a covered back costs where no pips are seen: far backs are hard to find."""
 _MISCOUNT = 1.0
 """The cost of the picture's counting one back more or less than the game knows there to be."""
+_TOUCHED_YET_SAME, _UNTOUCHED_YET_OTHER = 1.5, 5.0
+"""The costs of a column's end looking different as after a nudge, and the same after a move."""
+_OUT_OF_LINE = 0.4
+"""Tiles by which the end of a freshly dealt column may lie off the line of the others."""
 _PLAINLY = 0.05
 """A tile that costs less than this at a place is read beyond doubt."""
 _WORTH_TRYING = 5.0
@@ -134,9 +138,6 @@ class ColumnEvidence(ABC):
             self._bounds[pile] = self._bound(pile, move)
         return self._bounds[pile]
 
-    def may_hold(self, new_tile: str) -> bool:
-        return any(place.new_tiles[new_tile] <= _WORTH_TRYING for place in self.places)
-
     @abstractmethod
     def _cost(self, pile: Pile) -> float: ...
 
@@ -205,7 +206,9 @@ class View:
     fresh: frozenset[tuple[int, int]] | None = None
     """The places that were read anew, if others were taken to be as before by their look."""
     was: Sequence[Pile] = ()
-    """The piles when the view before was taken, for stacks that are remembered."""
+    """The piles when the view before was taken, if that is remembered."""
+    touched: Mapping[int, bool] = field(default_factory=dict)
+    """For flat columns under a camera that stood still, whether each one's end looks different."""
     _height_costs: dict[tuple[int, ...], float] = field(default_factory=dict)
 
     @cached_property
@@ -221,8 +224,28 @@ class View:
         places = (p for column in self.columns for p in column.places if p.slot.least < _PLAINLY)
         return frozenset(n for p in places for n, cost in p.new_tiles.items() if cost < _PLAINLY)
 
+    def ends_in_line(self, piles: Sequence[Pile]) -> bool:
+        """Whether flat columns end as evenly as a deal's do, which shows if backs cannot."""
+        plane = self.detected.plane
+        shown = (
+            c.shown(pile).get(len(pile) - 1) for c, pile in zip(self.columns, piles, strict=True)
+        )
+        ends = {k: place.slot.patches[:, :, 2] for k, place in enumerate(shown) if place}
+        if plane is None or len(ends) < 3:
+            return plane is None
+        depths = plane.points_of(np.array([*ends.values()])).mean(1)[:, 1]
+        off = depths - np.polyval(np.polyfit([*ends], depths, 1), [*ends])
+        return bool(np.abs(off).max() < _OUT_OF_LINE * 2 / self.detected.width)
+
     def height_cost(self, piles: Sequence[Pile]) -> float:
-        """How much worse than the best these heights fit stacks that were found anew."""
+        """How badly these heights fit the columns that were touched, or stacks found anew."""
+        if self.touched:
+            return sum(
+                _TOUCHED_YET_SAME * is_touched
+                if len(piles[k]) == len(self.was[k])
+                else _UNTOUCHED_YET_OTHER * (not is_touched)
+                for k, is_touched in self.touched.items()
+            )
         if self.fresh is not None or not (gauge := self.detected.gauge):
             return 0.0
         heights = tuple(max(len(piles[k]), 1) for k in self.numbers)

@@ -13,6 +13,8 @@ _TOWERING = 5
 """A neighbour so many tiles higher may hide a stack's top."""
 _CHANGED_YET_SAME = 1.5
 """The cost of a top that looks different, as after a nudge, being the same tile."""
+_READ, _FITS = 3.0, 0.1
+"""Costs: under the first a top has been read at all, and within the second a tile fits it."""
 _ARRIVED_UNSEEN = 4.5
 """The cost of a tile having come to a place that looks like bare table."""
 
@@ -65,10 +67,15 @@ class Stack(ColumnEvidence):
         # A move changes two tops. A tile that now lies elsewhere has had all above it moved off.
         wanted = [n for n, entry in enumerate(pile) if entry in self.tops_elsewhere]
         departures = len(pile) - wanted[0] if wanted else 0
-        if self.places and not wanted:
-            own = (n for n, e in enumerate(pile) if e != FACE_DOWN and self.places[0].cost(e) < 0.1)
-            departures = min((len(pile) - 1 - n for n in own), default=0)
+        if not wanted and (own := self.plainly_on_top(set(pile) - {FACE_DOWN})):
+            departures = pile[::-1].index(own.pop())
         return max(min(staying, move / 2), min(MISREAD, move * max(departures - 0.5, 0)))
+
+    def plainly_on_top(self, tiles: set[str]) -> set[str]:
+        """The one of these that the top shows, if any. An unreadable top fits them all."""
+        fitting = {tile for tile in tiles for top in self.places if top.cost(tile) < _FITS}
+        is_read = bool(self.places) and self.places[0].slot.least < _READ
+        return fitting if is_read and len(fitting) == 1 else set()
 
     def shown(self, pile: Pile) -> dict[int, Sighted]:
         return {len(pile) - 1: self.places[0]} if pile and self.places else {}
@@ -77,7 +84,7 @@ class Stack(ColumnEvidence):
 def told_of_each_other(stacks: list[Stack], known: Columns) -> list[Stack]:
     """Let each stack know which of the record's tiles plainly lie on top of another."""
     tiles = set(known.contents.values()) - {FACE_DOWN, UNKNOWN}
-    tops = [{e for e in tiles for top in s.places if top.cost(e) < 0.1} for s in stacks]
+    tops = [stack.plainly_on_top(tiles) for stack in stacks]
     for k, stack in enumerate(stacks):
         stack.tops_elsewhere = set().union(*tops[:k], *tops[k + 1 :]) - tops[k]
     return stacks
