@@ -112,7 +112,7 @@ def play_face_up(name: str, deal: Sequence[Tile], think: float, stepwise: bool) 
         started = time.process_time()
         advice = hint(position, think=think)
         game.seconds.append(time.process_time() - started)
-        moves = advice.moves[: 1 if stepwise else None]
+        moves: Sequence[Any] = advice.moves[: 1 if stepwise else None]
         game.forecasts += [advice.win_chance] * bool(moves)
         game.ending, game.moves = advice.status, game.moves + len(moves)
         return moves
