@@ -51,6 +51,7 @@ from companion.rules.options import Option, Rules
 from companion.rules.positions import (
     Columns,
     Drawn,
+    Kind,
     Laid,
     Layout,
     Piles,
@@ -98,6 +99,7 @@ __all__ = [
     "Drawn",
     "Game",
     "Hand",
+    "Kind",
     "Laid",
     "Lay",
     "Layout",

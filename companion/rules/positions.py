@@ -17,6 +17,8 @@ Layout = Literal["square", "columns", "stacks", "sideways", "row"]
 Columns lie flat, and of stacks only the tops can be seen. `sideways` is columns of face-up tiles
 that lie on their sides, with a reserve apart. A `row` is face-up tiles side by side.
 """
+Kind = Literal["square", "piles"]
+"""What a position is made of. Code that does not care how piles lie is chosen by this alone."""
 Place = tuple[int, int]
 """From 0: row and column of a square's grid, or a pile and the place from its base."""
 Placement = tuple[Cell, Cell]
@@ -54,6 +56,7 @@ class Square:
     """
 
     game: ClassVar[str] = "domingo"
+    kind: ClassVar[Kind] = "square"
     layout: ClassVar[Layout] = "square"
 
     grid: tuple[tuple[int | None, ...], ...]
@@ -125,6 +128,7 @@ class Square:
 class Piles(ABC):
     """A solitaire's position: piles of entries, each "3-4", "#" face down, or "?" not known."""
 
+    kind: ClassVar[Kind] = "piles"
     game: str
 
     @property

@@ -25,7 +25,7 @@ from companion.rules import (
 from companion.table import pictures, piles, players, rounds, squares
 from companion.table.edit import GameEdit
 from companion.table.forms import Flag, Name, Pips, TileForm, refuse, refuse_by, text, whole
-from companion.table.layouts import layout_of
+from companion.table.kinds import handling_of
 from companion.table.questions import SHIFTS, carried
 from companion.table.state import MAX_PLAYERS
 
@@ -40,7 +40,7 @@ SHARED = frozenset({"call", "line", "pick"})
 """These depend on the round, and the others on the acting seat alone."""
 
 _ACTIONS: dict[str | None, dict[str, Action]] = {}
-"""By the layout or the mode that has them. Those under None belong to every game."""
+"""By the kind, layout or mode that has them. Those under None belong to every game."""
 
 
 def _action(name: str, *within: Layout | str) -> Callable[[Action], Action]:
@@ -54,7 +54,8 @@ def _action(name: str, *within: Layout | str) -> Callable[[Action], Action]:
 
 
 def perform(edit: GameEdit, action: Mapping[str, object]) -> None:
-    allowed = _ACTIONS[None] | _ACTIONS[edit.seat.position.layout]
+    position = edit.seat.position
+    allowed = _ACTIONS[None] | _ACTIONS[position.kind] | _ACTIONS.get(position.layout, {})
     allowed |= _ACTIONS[edit.setup.mode] if len(edit.game.modes) > 1 else {}
     if not (function := allowed.get(str(action.get("type")))):
         refuse("type")
@@ -83,7 +84,7 @@ def _dismiss(edit: GameEdit, **_: object) -> None:
 @_action("take-back")
 def _take_back(edit: GameEdit, **_: object) -> None:
     table = edit.seat.undone or edit.seat.position
-    layout_of(edit.seat).take_back(edit)
+    handling_of(edit.seat).take_back(edit)
     edit.seat = replace(edit.seat, undone=table)
 
 
@@ -163,7 +164,7 @@ def _stock(edit: GameEdit, count: Annotated[int, whole(0, 25)], **_: object) -> 
     piles.set_stock(edit, count)
 
 
-@_action("entry", "columns", "sideways", "row")
+@_action("entry", "piles")
 def _entry(
     edit: GameEdit,
     at: tuple[Pips, _Count],

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from companion.rules import Draw
 from companion.table.edit import GameEdit
-from companion.table.layouts import layout_of
+from companion.table.kinds import handling_of
 
 _MOST_CHANCES = 28
 """No position waits for more rolls or turn-ups than a set has tiles."""
@@ -26,7 +26,7 @@ def settle(edit: GameEdit) -> None:
             move = deal.chance_move(trial.seat.position, edit.rules)
             if move is None or (type(move) is Draw and edit.setup.mode != "solo"):
                 break
-            layout_of(trial.seat).make(trial, [move], True)
+            handling_of(trial.seat).make(trial, [move], True)
         edit.accept_as_one(trial)
         if index == edit.index:
             edit.lines = trial.lines

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from companion.rules import domingo, game_of, problems, score, standings
-from companion.table.layouts import layout_of
+from companion.table.kinds import handling_of
 from companion.table.state import Seat, Setup, State
 
 
@@ -31,7 +31,7 @@ def status(setup: Setup, state: State) -> str:
 
 
 def is_done(setup: Setup, seat: Seat) -> bool:
-    return layout_of(seat).is_done(setup, seat)
+    return handling_of(seat).is_done(setup, seat)
 
 
 def is_played_out(setup: Setup, state: State) -> bool:

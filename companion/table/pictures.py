@@ -9,7 +9,7 @@ from companion.reading.results import Choice, Doubt
 from companion.rules import AnyMove, CompanionError, Place, say
 from companion.table import outcome, rounds
 from companion.table.edit import GameEdit, refuse_move
-from companion.table.layouts import layout_of
+from companion.table.kinds import handling_of
 from companion.table.questions import worth_asking
 from companion.table.state import Offer, Seat
 
@@ -28,7 +28,7 @@ def record_of(edit: GameEdit) -> Record:
         edit.rules,
         edit.setup.sets,
         seat.moves,
-        tuple(layout_of(seat).earlier(edit)[:_MOST_TAKEN_BACK]),
+        tuple(handling_of(seat).earlier(edit)[:_MOST_TAKEN_BACK]),
         tuple(doubt.moved(seat.in_position) for doubt in seat.doubts),
         tuple(replace(fix, at=fix.at and seat.in_position(fix.at)) for fix in seat.fixes),
         tuple(choices),
@@ -42,7 +42,7 @@ def record_of(edit: GameEdit) -> Record:
 
 def make(edit: GameEdit, moves: Sequence[AnyMove], anyway: bool = False) -> None:
     before = edit.state
-    layout_of(edit.seat).make(edit, moves, anyway)
+    handling_of(edit.seat).make(edit, moves, anyway)
     rounds.settle(edit, before, is_tapped=False)
 
 

@@ -15,7 +15,6 @@ from companion.rules import (
     Place,
     Position,
     Remove,
-    Row,
     TakeBack,
     TurnUp,
     as_piles,
@@ -135,9 +134,7 @@ def _involves_unknown(seat: Seat, move: AnyMove) -> bool:
     """A picture may show a move with a tile that nobody saw, which no rule can judge."""
     if isinstance(move, Move):
         return bool({*move} & {*columns.waiting_columns(seat.columns)})
-    return UNKNOWN in (move.entries if isinstance(move, Remove) else ()) or (
-        isinstance(seat.position, Row) and UNKNOWN in seat.position.row
-    )
+    return UNKNOWN in seat.piles.tiles_in_play
 
 
 def _mend(edit: GameEdit, mend: Mend) -> None:
@@ -160,8 +157,8 @@ def _mend(edit: GameEdit, mend: Mend) -> None:
             edit.seat = replace(
                 edit.seat, position=edit.seat.piles.with_entry((k, n), entry), doubts=doubts
             )
-    if isinstance(mend.position, Row) and mend.position != edit.seat.position:
-        edit.begin(say("The stock has {count} face down.", count=mend.position.stock))
+    if mend.position != edit.seat.position:
+        edit.begin(say("Counted the tiles again."))
         edit.note(mend)
         edit.seat = replace(edit.seat, position=mend.position)
 

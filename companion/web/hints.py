@@ -12,7 +12,7 @@ from companion.table.rounds import wants_tile
 
 
 def hint(game: SavedGame, index: int) -> dict[str, Any]:
-    return _HINTS[game.state.seats[index].position.layout](game, index)
+    return _HINTS[game.state.seats[index].position.kind](game, index)
 
 
 def _piles_hint(game: SavedGame, index: int) -> dict[str, Any]:
@@ -44,12 +44,7 @@ def _square_hint(game: SavedGame, index: int) -> dict[str, Any]:
     ).to_json()
 
 
-_HINTS = {
-    "square": _square_hint,
-    "columns": _piles_hint,
-    "sideways": _piles_hint,
-    "row": _piles_hint,
-}
+_HINTS = {"square": _square_hint, "piles": _piles_hint}
 
 
 def gone_tiles(turned: Sequence[Tile], square: Square, within_reach: list[Tile]) -> list[Tile]:

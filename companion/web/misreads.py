@@ -35,7 +35,7 @@ def _truth(seat: Seat, setup: Setup) -> dict[str, Any]:
     truth: dict[str, Any] = {"game": position.game, "labelled_by": "player", "tags": tags}
     if broken := problems(position, setup.rules):
         truth["problem"] = broken[0].code
-    return truth | _PIECES[position.layout](seat, tags)
+    return truth | _PIECES[position.kind](seat, tags)
 
 
 def _piles(seat: Seat, _: list[str]) -> dict[str, Any]:
@@ -63,4 +63,4 @@ def _square(seat: Seat, tags: list[str]) -> dict[str, Any]:
     }
 
 
-_PIECES = {"square": _square, "columns": _piles, "sideways": _piles, "row": _piles}
+_PIECES = {"square": _square, "piles": _piles}

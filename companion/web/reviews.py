@@ -36,13 +36,13 @@ Json = dict[str, Any]
 
 def decisions(table: Table, game: SavedGame, index: int) -> list[Decision]:
     """List the seat's moves that stand, each with the position as the player knew it."""
-    return list(_BY_LAYOUT[game.state.seats[index].position.layout].decisions(table, game, index))
+    return list(_BY_KIND[game.state.seats[index].position.kind].decisions(table, game, index))
 
 
 def review(table: Table, game: SavedGame, index: int) -> Json:
     seat, rules = game.state.seats[index], game.setup.rules
     made = decisions(table, game, index)
-    whole, turns = _BY_LAYOUT[seat.position.layout].judge(made, seat.position, rules)
+    whole, turns = _BY_KIND[seat.position.kind].judge(made, seat.position, rules)
     return {
         "name": seat.name,
         "score": game_of(seat.position).score(seat.position, rules) or 0,
@@ -162,8 +162,8 @@ def par(game: SavedGame) -> Json:
         raise CompanionError("not-found", say("This game has no par."))
     if not outcome.is_played_out(setup, game.state):
         raise CompanionError("not-found", say("The par is shown once the game is over."))
-    deal, layout = NumberedDeal(game.state.game, setup.number), seats[0].position.layout
-    as_dealt = [_BY_LAYOUT[layout].is_as_dealt(deal, seat.position) for seat in seats]
+    deal, kind = NumberedDeal(game.state.game, setup.number), seats[0].position.kind
+    as_dealt = [_BY_KIND[kind].is_as_dealt(deal, seat.position) for seat in seats]
     return asdict(advice.par(deal, setup.rules)) | {"as_dealt": as_dealt}
 
 
@@ -173,10 +173,7 @@ class _Reviewer(NamedTuple):
     is_as_dealt: Callable[[NumberedDeal, Any], bool] = lambda *_: True
 
 
-_PILES = _Reviewer(_moved, _judge_piles)
-_BY_LAYOUT = {
+_BY_KIND = {
     "square": _Reviewer(_laid, _judge_square, _is_as_dealt),
-    "columns": _PILES,
-    "sideways": _PILES,
-    "row": _PILES,
+    "piles": _Reviewer(_moved, _judge_piles),
 }

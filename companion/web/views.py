@@ -7,7 +7,7 @@ from typing import Any
 from companion import advice
 from companion.rules import (
     FACE_DOWN,
-    Layout,
+    Kind,
     Place,
     columns,
     domingo,
@@ -93,7 +93,7 @@ def _seat(setup: Setup, seat: Seat) -> Json:
             "differs": _differences(seat, offer.seat),
         },
     }
-    return view | _BY_LAYOUT[seat.position.layout](setup, seat)
+    return view | _BY_KIND[seat.position.kind](setup, seat)
 
 
 def _differences(known: Seat, offered: Seat) -> list[Place]:
@@ -135,14 +135,9 @@ def _piles(setup: Setup, seat: Seat) -> Json:
     }
 
 
-_BY_LAYOUT: dict[Layout, Callable[[Setup, Seat], Json]] = {
-    "square": _square,
-    "columns": _piles,
-    "sideways": _piles,
-    "row": _piles,
-}
-_PIECES_STAY: set[Layout] = {"square"}
-"""The layouts in which a photo still shows part of the game after further moves."""
+_BY_KIND: dict[Kind, Callable[[Setup, Seat], Json]] = {"square": _square, "piles": _piles}
+_PIECES_STAY: dict[Kind, bool] = {"square": True, "piles": False}
+"""Whether a photo still shows part of the game after further moves."""
 
 
 def _photo(game_id: str, index: int, seat: Seat, shot: Shot | None) -> Json | None:
@@ -150,7 +145,7 @@ def _photo(game_id: str, index: int, seat: Seat, shot: Shot | None) -> Json | No
     shown = seat.offer.seat if seat.offer else seat
     if shot is None or shot.player != seat.key:
         return None
-    if not (seat.position.layout in _PIECES_STAY or shown.moves == shot.moves):
+    if not (_PIECES_STAY[seat.position.kind] or shown.moves == shot.moves):
         return None
     return {
         "url": f"/api/games/{game_id}/seats/{index}/photo?n={shot.serial}",
