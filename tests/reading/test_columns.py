@@ -1,10 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from companion.reading import read
-from companion.rules import Columns
+from companion.reading.columns.reader import read_columns
+from companion.rules import Columns, tile_of
+from companion.vision import affine
+from companion.vision.detections import Detections
+from models.scenes.layouts import Tile
 from models.scenes.trials import random_columns, same_position
-from tests.reading.tables import column_pieces, photo_of
+from tests.reading.tables import camera_for, column_pieces, photo_of, plain_stage
 
 WIDE = {"size": (900, 675), "fill": 0.88}
 
@@ -49,3 +55,28 @@ def test_a_missing_tile_is_reported_and_not_made_up():
     reading = read(photo_of(column_pieces(short), **WIDE), "buccaneer")
     assert same_position(short, reading.position)
     assert [problem.code for problem in reading.problems] == ["tile-count"]
+
+
+@pytest.mark.parametrize(
+    ("column", "missed"), [(6, slice(3, None)), (5, slice(0, 5)), (3, slice(0, 1))]
+)
+def test_tiles_that_the_finder_misses_are_found_along_their_column(column, missed):
+    position = played("patience", 0)
+    pieces = column_pieces(position)
+    camera = camera_for(pieces, **WIDE)
+    first = sum(map(len, position.columns[:column]))
+    gone = pieces[first : first + len(position.columns[column])][missed]
+    patches = plain_stage().shoot(gone, camera, finer=1).labels["patch"]
+    photo = photo_of(pieces, camera)
+    detections = Detections(photo)
+    halves = detections.found.halves
+    kept = (np.abs(affine.within(patches, halves.patches[:, :, 2])).max(-1) > 0.6).all(0)
+    detections.found = replace(detections.found, halves=halves[kept])
+    assert read_columns(photo, detections, "patience", frozenset()).position == position
+
+
+def test_a_spare_tile_far_from_the_base_line_is_no_column():
+    position = played("patience", 0)
+    short = Columns("patience", ((), *position.columns[1:]))
+    pieces = [*column_pieces(short), Tile(-9j, np.pi / 2, tile_of(position.columns[0][0]))]
+    assert same_position(short, read(photo_of(pieces, **WIDE), "patience").position)

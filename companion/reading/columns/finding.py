@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.reading.columns.evidence import DetectedColumn, DetectedColumns, Slot
+from companion.reading.columns.ends import LATE, from_their_bases, slots_of, to_their_ends
+from companion.reading.columns.evidence import DetectedColumn, DetectedColumns
 from companion.rules import ALL_TILES
 from companion.rules.positions import COLUMNS
 from companion.vision import classes
@@ -100,17 +101,20 @@ def _direction(plane: Plane, halves: Cells) -> Direction:
     starts = np.array([middles[group, 1].min() for group in groups])
     sizes = np.array([len(group) for group in groups])
     base = starts[(np.minimum(np.abs(starts - starts[:, None]), 1) @ np.sqrt(sizes)).argmin()]
-    late = np.abs(starts - base).clip(0, 3)
+    late = np.abs(starts - base).clip(0, LATE)
     backs = halves.chance_of(classes.BACK) > 0.5
     faces = np.array([(~backs[group]).sum() for group in groups])
     kept = np.argsort(late - np.minimum(sizes, 4) - 1.5 * np.minimum(faces, 2), kind="stable")[
         :COLUMNS
     ]
-    kept = kept[(late[kept] < 3) | (sizes[kept] > 4)]
+    is_column = (late[kept] < LATE) | (sizes[kept] > 4)
+    # A face-up tile far from the base line may end a column whose backs were all missed.
+    kept, perhaps = kept[is_column], kept[~is_column & (faces[kept] > 1)]
     misplaced = sum((backs[groups[n]] & (np.cumsum(~backs[groups[n]]) > 1)).sum() for n in kept)
     cost = 2 * late[kept].sum() + misplaced + 4 * (faces[kept] == 0).sum()
     cost += 2 * (len(halves) - sizes[kept].sum())
-    chosen = sorted((groups[n] for n in kept), key=lambda group: middles[group[:4], 0].mean())
+    chosen = [groups[n] for n in (*kept, *perhaps)]
+    chosen.sort(key=lambda group: middles[group[:4], 0].mean())
     return Direction(
         plane.moved(origin=(0, base)), halves, places - (0, base), sideways, chosen, cost
     )
@@ -209,14 +213,13 @@ def detect_columns(detections: Detections, direction: Direction) -> DetectedColu
     asked = detections.reader.cells(direction.plane.patches_at(places[found < 0]))
     found[found < 0] = len(direction.halves) + np.arange(len(asked))
     cells = (direction.halves + asked)[found]
-    hand = detections.found.hand_at(cells.centres)
-    slots = (Slot.of(cells[k : k + 2], hand[k : k + 2]) for k in range(0, len(cells), 2))
-    columns = []
-    for column_places, _ in marches:
-        own = [next(slots) for _ in column_places[::2]]
-        while own and own[0].empty <= own[0].least:
-            own.pop(0)
-        if own:
-            columns.append(DetectedColumn(float(np.mean(column_places[:2], 0)[0]), tuple(own)))
+    slots = iter(slots_of(detections, cells))
+    columns = [[next(slots) for _ in own[::2]] for own, _ in marches]
+    columns = to_their_ends(detections, direction.plane, columns, arms(direction.sideways), step)
+    detected = (
+        DetectedColumn(float(own[:2, 0].mean()), tuple(column))
+        for (own, _), column in zip(marches, from_their_bases(columns, step), strict=True)
+        if column
+    )
     width = 2 if direction.sideways else 1
-    return DetectedColumns(tuple(columns), width, direction.rightwards, plane=direction.plane)
+    return DetectedColumns(tuple(detected), width, direction.rightwards, plane=direction.plane)
