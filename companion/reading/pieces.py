@@ -14,6 +14,7 @@ from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.pairing import SeenTile, paired, tile_corners
 from companion.vision.photo import Photo
+from companion.vision.pips import pip_contrast
 from companion.vision.reader import normalised
 
 if TYPE_CHECKING:
@@ -24,10 +25,20 @@ _SURELY_THERE, _PERHAPS_THERE = 2.0, -2.0
 _CLEAR_HALF, _CLEAR_MARKED_HALF = 0.985, 0.6
 """The chance from which a half without a partner is taken for a sign of a missed tile. It is
 lower for a half with several pips or a die on it, which little else looks like."""
+_ODD_SIZE = 0.25
+"""The logarithm of the size ratio beyond which a half is of no tile here. At a slant, a marked
+one is allowed up to twice that, as it may lie far off."""
 _STRAY = 0.02
 """How likely a tile is to lie there twice or to be of a larger set, against being misread."""
 _OBSCURED = 0.5
 """The chance of being hidden or burnt out from which a half is in doubt, whatever it shows."""
+_NO_PIPS, _FAINT_PIPS, _PAINTED_PIPS = 0.3, 2.0, 4.0
+"""Contrasts of a die's pips: that of a chance pattern, the one that speaks neither for a die nor
+against it, and the one that nine dice in ten reach and a toy brick's unpainted studs do not."""
+_A_PIP = 0.4
+"""The most log odds that a die gains for each pip that stands out. One spot proves little."""
+_CLEAR_DIE = 5.0
+"""The log odds from which the nets need no painted pips to be sure of a die."""
 _Kind = Literal["tile", "back", "die"]
 
 
@@ -84,10 +95,14 @@ def _tiles(tiles: list[SeenTile], odds: Array, highest: int) -> list[_Found]:
 def _dice(detections: Detections, odds: Array) -> list[_Found]:
     tops = detections.dice[0]
     faces = np.exp(normalised(tops.faces[:, 1:]))
-    return [
-        _Found("die", (int(faces[k].argmax()) + 1,), tops.patches[[k]], odds[k], faces[k].max())
-        for k in range(len(tops))
-    ]
+    found = []
+    for k in np.flatnonzero(odds > _PERHAPS_THERE - 6 * _A_PIP).tolist():
+        value = int(faces[k].argmax()) + 1
+        contrast = max(pip_contrast(detections.pyramid, tops.patches[k], value), _NO_PIPS)
+        own = odds[k] + min(np.log(contrast / _FAINT_PIPS), _A_PIP * value)
+        is_plain = contrast > (_FAINT_PIPS if odds[k] > _CLEAR_DIE else _PAINTED_PIPS)
+        found.append(_Found("die", (value,), tops.patches[[k]], own, faces[k].max() * is_plain))
+    return found
 
 
 def _lone_halves(detections: Detections, found: list[_Found]) -> list[_Found]:
@@ -96,12 +111,15 @@ def _lone_halves(detections: Detections, found: list[_Found]) -> list[_Found]:
     if not tiles:
         return []
     halves, chances = detections.halves, detections.half_chances
-    marked = halves.chance_of(slice(2, classes.BACK)) + halves.chance_of(classes.COVERED) > 0.5
-    patches = halves.patches[chances > np.where(marked, _CLEAR_MARKED_HALF, _CLEAR_HALF)]
-    taken = np.concatenate([each.patches for each in found if each.odds > _PERHAPS_THERE])
-    free = np.abs(affine.within(patches, taken[:, :, 2])).max(-1).min(-1) > 0.6
-    alike = np.abs(np.log(affine.sizes(patches) / np.median(affine.sizes(np.array(tiles))))) < 0.25
-    return [_Found("tile", (), patch[None], 0, 0) for patch in patches[free & alike]]
+    covered = halves.chance_of(classes.COVERED)
+    marked = halves.chance_of(slice(2, classes.BACK)) + covered > 0.5
+    lone = chances > np.where(marked, _CLEAR_MARKED_HALF, _CLEAR_HALF)
+    for each in (each for each in found if each.odds > _PERHAPS_THERE):
+        apart = np.abs(affine.within(halves.patches, each.patches[:, :, 2])).max(-1).min(-1) > 0.6
+        lone &= apart | ((covered > 0.5) & (each.kind == "die"))  # a die leaves its blank to count
+    odd = np.abs(np.log(affine.sizes(halves.patches) / np.median(affine.sizes(np.array(tiles)))))
+    lone &= odd < _ODD_SIZE * (1 + marked * np.sin(np.radians(affine.tilts(halves.patches))))
+    return [_Found("tile", (), patch[None], 0, 0) for patch in halves.patches[lone]]
 
 
 def _missed_dice(detections: Detections, found: list[_Found]) -> list[_Found]:

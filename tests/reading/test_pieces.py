@@ -5,8 +5,12 @@ import pytest
 import companion
 from companion.reading import see
 from companion.rules import CompanionError
+from companion.vision import classes
 from companion.vision.detections import Detections
+from companion.vision.pairing import paired
 from companion.vision.photo import Photo
+from companion.vision.pips import pip_contrast
+from companion.vision.pyramid import Pyramid
 from models.scenes import lookalikes
 from models.scenes.layouts import Die, Tile
 from tests.reading.tables import camera_for, photo_of, picture_of, plain_stage
@@ -73,3 +77,27 @@ def test_other_things_beside_the_tiles_are_not_counted(thing):
     things = lookalikes.LOOKALIKES[thing](np.random.default_rng(1), stage.marks, -5 + 1j, 1.5)
     seen = see(photo_of(HAND, camera_for([*HAND, Tile(-5 + 1j, 0, None)]), stage, things))
     assert (seen.pips, seen.face_down, seen.dice) == (20, 0, [])
+
+
+def test_painted_pips_stand_out_and_a_bricks_studs_do_not():
+    stage, die = plain_stage(), Die(0j, 0.3, 4)
+    camera = camera_for([die], fill=0.4)
+    top = stage.shoot([die], camera).labels["patch"][0].astype(float)
+    painted = Pyramid(photo_of([die], camera, stage))
+    for number in stage.dice[0].patterns[1:]:
+        stage.marks.pips[number]["paint"] = 0
+    assert pip_contrast(painted, top, 4) > 4
+    assert pip_contrast(painted, top, 5) < 1
+    assert pip_contrast(Pyramid(photo_of([die], camera, stage)), top, 4) < 4
+
+
+def test_a_blank_under_a_die_whose_tile_was_missed_makes_doubt(monkeypatch):
+    def without_covered(detections):
+        tiles, single = paired(detections)
+        return [t for t in tiles if t.halves.chance_of(classes.COVERED).max() < 0.5], single
+
+    tile = Tile(2.8 + 2.6j, 0, (0, 0))
+    dice = [Die(tile.half(k), 0.1, 3 + k, on_tile=True) for k in (0, 1)]
+    monkeypatch.setattr("companion.reading.pieces.paired", without_covered)
+    seen = see(photo_of([*HAND, tile, *dice], tilt=10))
+    assert (seen.pips, seen.dice, seen.sure) == (20, [3, 4], False)
