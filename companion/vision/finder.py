@@ -11,6 +11,7 @@ from companion.vision.affine import Array
 from companion.vision.nets import FINDER
 from companion.vision.plane import Plane
 from companion.vision.pyramid import Pyramid
+from companion.vision.quality import brightest_level
 from companion.vision.reader import sigmoid
 from companion.vision.regions import SearchRegion
 
@@ -20,6 +21,8 @@ _MOST_CANDIDATES = 160
 """Nearly thrice a set's 56 halves. It bounds the time that a busy picture takes."""
 _SAME_PLACE = 0.3
 """Two looks mean the same square if its middles are nearer than this, in sides."""
+_AGREES, _COVERED = 0.25, 0.5
+"""In sides from the likeliest point: other points vote on its square, or are merely dropped."""
 _EXPOSURE, _MOST_GAIN = 190, 5
 """A dim picture is brightened towards this level of 255, as in training, by at most this factor."""
 
@@ -95,6 +98,19 @@ class FinderOutput:
         return sigmoid(self.hand[y, x])
 
 
+def _agreeing(patches: Array) -> tuple[list[int], Array]:
+    """Return the squares that no earlier one covers, and for each which squares agree with it."""
+    left, leaders, groups = np.ones(len(patches), bool), list[int](), []
+    centres = np.ascontiguousarray(patches[:, :, 2].T)
+    backs = np.linalg.inv(patches[:, :, :2])
+    while left.any() and len(leaders) < _MOST_CANDIDATES:
+        leaders.append(first := int(left.argmax()))
+        away = np.maximum(*np.abs(backs[first] @ (centres - centres[:, first, None])))
+        groups.append(left & (away < _AGREES))
+        left &= away > _COVERED
+    return leaders, np.array(groups).reshape(len(leaders), len(patches))
+
+
 def candidates_of(maps: Array, heat: int, shape: slice, to_base: Plane) -> Candidates:
     """Gather the points that agree on a square."""
     rows, columns = np.nonzero(maps[..., heat] > np.log(_LEAST_SCORE / (1 - _LEAST_SCORE)))
@@ -103,25 +119,18 @@ def candidates_of(maps: Array, heat: int, shape: slice, to_base: Plane) -> Candi
     values = maps[rows, columns].astype(float)
     scores, shapes = sigmoid(values[:, heat]), values[:, shape]
     shapes[:, :2] = (np.stack([columns, rows], -1) + 0.5 + shapes[:, :2]) * affine.STRIDE - 0.5
-    backs = np.linalg.inv(affine.from_shape(shapes[:, 2:7].clip(-5, 5), shapes[:, :2])[:, :, :2])
-    described = np.hstack([shapes, values[:, [classes.LEVEL]]])
-    left, found = np.arange(len(scores)), list[Array]()
-    while len(left) and len(found) < _MOST_CANDIDATES:
-        away = np.abs((shapes[left, :2] - shapes[left[0], :2]) @ backs[left[0]].T).max(1)
-        agreeing = left[away < 0.25]
-        weights = scores[agreeing] ** 2
-        found.append(np.append(weights @ described[agreeing] / weights.sum(), scores[left[0]]))
-        left = left[away > 0.5]
-    table = np.array(found).reshape(-1, 11)
+    leaders, weights = _agreeing(affine.from_shape(shapes[:, 2:7].clip(-5, 5), shapes[:, :2]))
+    weights = weights * scores**2
+    table = weights @ np.c_[shapes, values[:, classes.LEVEL]] / weights.sum(1, keepdims=True)
     patches = affine.from_shape(table[:, 2:7].clip(-5, 5), table[:, :2])
     drops = table[:, 7:9] * affine.sizes(patches)[:, None]
     drops = (to_base.patches_at(table[:, :2])[:, :, :2] @ drops[..., None])[..., 0]
-    return Candidates(to_base.seen(patches), table[:, 10], drops, 3 * table[:, 9])
+    return Candidates(to_base.seen(patches), scores[leaders], drops, 3 * table[:, 9])
 
 
 def find(pyramid: Pyramid, region: SearchRegion) -> FinderOutput:
     picture = pyramid.view(region.plane, region.size)
-    brightest = float(np.percentile(picture[::4, ::4].max(-1), 99.5))
+    brightest = brightest_level(picture[::4, ::4])
     picture = cv2.convertScaleAbs(
         picture, alpha=float(np.clip(_EXPOSURE / (brightest + 1), 1, _MOST_GAIN))
     )

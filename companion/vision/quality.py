@@ -28,9 +28,14 @@ class Quality:
     """The share of the squares that are burnt out to white."""
 
 
+def brightest_level(picture: Array) -> int:
+    """The level, out of 255, that the brightest two-hundredth of the pixels reach."""
+    levels = np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2])
+    return int(np.searchsorted(np.bincount(levels.ravel()).cumsum(), 0.995 * levels.size))
+
+
 def brightness(pyramid: Pyramid) -> float:
-    """The level, out of 255, that the brightest part of the picture reaches."""
-    return float(np.percentile(pyramid.base[::8, ::8].max(-1), 99.5))
+    return brightest_level(pyramid.base[::8, ::8])
 
 
 def burnt_out(pyramid: Pyramid, patches: Array) -> Array:
@@ -47,12 +52,10 @@ def burnt_out(pyramid: Pyramid, patches: Array) -> Array:
 def quality(pyramid: Pyramid, patches: Array, full_size: tuple[int, int]) -> Quality:
     sample = patches[:: len(patches) // _SAMPLE + 1]
     middle = slice(affine.CROP // 4, -affine.CROP // 4)
-    greys = pyramid.crops(sample)[:, middle, middle].mean(-1, dtype=np.float32)
-    ratios = []
-    for grey in greys:
-        edges = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        low, high = np.percentile(grey, (1, 99))
-        ratios.append(np.percentile(edges, 98) / (high - low + 8))
+    greys = pyramid.crops(sample)[:, middle, middle] @ np.full(3, 1 / 3, np.float32)
+    edges = [cv2.morphologyEx(g, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) for g in greys]
+    low, high = np.percentile(greys, (1, 99), (1, 2))
+    ratios = np.percentile(np.array(edges), 98, (1, 2)) / (high - low + 8)
     return Quality(
         float(np.median(affine.sizes(patches))) * max(full_size) / pyramid.longest,
         float(np.median(affine.tilts(patches))),

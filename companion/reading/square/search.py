@@ -5,6 +5,7 @@ Breaking a rule has a cost, not a ban: the rules settle what is unclear, and a c
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -95,32 +96,33 @@ def _steps(cell: Cell, evidence: Mapping[Cell, Evidence], favour: Favour | None)
                 yield _Step(cost, ((cell, a), (other, b)), tile)
 
 
-def _square_among(guess: Guess) -> set[Cell]:
+@lru_cache(maxsize=_BEAM)  # most rival readings differ only in their values
+def _square_among(pairs: tuple[Placement, ...], dice: frozenset[Cell]) -> frozenset[Cell]:
     """The cells that make the square, without spare tiles that happen to lie on its grid."""
-    cells = set(guess.states)
+    cells = {*dice, *(cell for pair in pairs for cell in pair)}
     groups = joined_groups(cells)
-    if len(groups) > 1 and not guess.has_die:
+    if len(groups) > 1 and not dice:
         # The starting cell may have been left empty, and may be all that joins the tiles.
         gaps = sorted({other for cell in cells for other in neighbours(cell)} - cells)
         bridged = (group - {gap} for gap in gaps for group in joined_groups(cells | {gap}))
         groups += [group for group in bridged if fits_square(group)]
-    group = max(groups, key=lambda g: len(g) + 8 * any(guess.states[c] > ALONE for c in g))
+    group = max(groups, key=lambda g: len(g) + 8 * bool(dice & g))
     if len(group) > SIDE * SIDE:
         for full in map(box_cells, sorted(group)):
-            if full <= group and all((a in full) == (b in full) for a, b in guess.pairs):
-                return set(full)
-    return group
+            if full <= group and all((a in full) == (b in full) for a, b in pairs):
+                return frozenset(full)
+    return frozenset(group)
 
 
 def _finished(guess: Guess) -> Guess:
     if not guess.states:
         return replace(guess, cost=guess.cost + NO_DIE)
-    kept = _square_among(guess)
+    dice = frozenset(cell for cell, state in guess.states.items() if state > ALONE)
+    kept = _square_among(guess.pairs, dice)
     spare = (len(guess.states) - len(kept)) / 2
     states = {cell: state for cell, state in guess.states.items() if cell in kept}
-    guess = Guess(guess.cost, states, tuple(pair for pair in guess.pairs if pair[0] in kept))
-    extra = SPARE_TILE * spare + NO_DIE * (not guess.has_die) + TOO_WIDE * (not fits_square(kept))
-    return replace(guess, cost=guess.cost + extra)
+    extra = SPARE_TILE * spare + NO_DIE * (not dice & kept) + TOO_WIDE * (not fits_square(kept))
+    return Guess(guess.cost + extra, states, tuple(pair for pair in guess.pairs if pair[0] in kept))
 
 
 def guesses(
@@ -130,6 +132,8 @@ def guesses(
     beam: list[tuple[float, dict[Cell, int], tuple[Placement, ...], tuple[Tile, ...], int]]
     beam = [(0.0, {}, (), (), 0)]
     for cell in sorted(evidence):
+        if all(cell in path[1] for path in beam):
+            continue
         steps = sorted(_steps(cell, evidence, favour), key=lambda step: step.cost)
         grown, lowest = [], np.inf
         for path in beam:
