@@ -27,6 +27,10 @@ _BLANKS = 8
 """The blank halves in a double-six set."""
 _DEEP_VIEW = 1.7
 """The ratio of near to far halves' heights from which one scale no longer suits both."""
+_PROBABLE = 0.7
+"""The finder's chance from which a half's shape tells how the table is seen."""
+_SLANTED = 40
+"""Degrees from straight down from which the tiles' slant tells a die's foot best."""
 _FURTHER, _CLOSER = 0.75, 1.4
 """The scales of further looks. Both keep a half well within the finder's 9 to 36 pixels."""
 
@@ -39,6 +43,20 @@ def _apart(patches: Array, chances: Array) -> Array:
         if chances[k] > _LEAST_CHANCE and not clash[kept, k].any():
             kept.append(k)
     return np.array(kept, int)
+
+
+def _reckoned(drops: Array, tops: Tops, halves: Candidates) -> Array:
+    """Return the ways down from dice's tops. In a slanted view they are taken for cubes.
+
+    The finder sees such a view drawn out upwards, and then makes a die about a third too low.
+    """
+    patches, drops = halves.patches[halves.scores > _PROBABLE], drops.copy()
+    for k, top in enumerate(tops.patches if len(patches) else ()):
+        near = patches[np.linalg.norm(patches[:, :, 2] - top[:, 2], axis=1).argsort()[:3]]
+        if np.median(affine.tilts(near)) > _SLANTED:
+            ups = np.array([affine.upwards(each[None]) / affine.sizes(each) for each in near])
+            drops[k] = affine.sizes(top) * np.median(ups * np.sign(ups @ drops[k])[:, None], 0)
+    return drops
 
 
 def agreed(found: Array, read: Array) -> Array:
@@ -146,7 +164,8 @@ class Detections:
             candidates.scores.clip(0.03, 0.99), 1, tops.is_die.clip(0.01, 0.9999), 0.35
         )
         kept = _apart(tops.patches, chances)
-        return tops[kept], chances[kept], tops.centres[kept] + candidates.drops[kept]
+        tops, drops = tops[kept], candidates.drops[kept]
+        return tops, chances[kept], tops.centres + _reckoned(drops, tops, self.found.halves)
 
     @property
     def face_up(self) -> Array:

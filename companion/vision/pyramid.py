@@ -14,6 +14,8 @@ from companion.vision.plane import Plane
 
 _LEAST_SQUARE = 21
 """Crops are cut from the smallest copy in which a square still has this many pixels."""
+_LEAST_LOW_SQUARE = 32
+"""The same in a low view, which leaves a square only about half as high as it is wide."""
 
 _Result = TypeVar("_Result")
 
@@ -61,8 +63,9 @@ class Pyramid:
             picture, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE
         )
 
-    def crops(self, patches: Array) -> Array:
-        octaves = np.ceil(np.log2(_LEAST_SQUARE / affine.sizes(patches))).astype(int).clip(-6, 2)
+    def crops(self, patches: Array, low: bool = False) -> Array:
+        least = _LEAST_LOW_SQUARE if low else _LEAST_SQUARE
+        octaves = np.ceil(np.log2(least / affine.sizes(patches))).astype(int).clip(-6, 2)
         crops = np.empty((len(patches), affine.CROP, affine.CROP, 3), np.uint8)
         for octave in set(octaves.tolist()):
             picture = self._octave(octave)

@@ -107,15 +107,17 @@ class Reader:
 
     `adapter` maps the net's features to corrections of its classes, for one known set. A `careful`
     reader looks at every place in five views, where others look again only if they are in doubt.
+    A `low` one is for views from low down.
     """
 
     pyramid: Pyramid
     adapter: Array | None = None
     careful: bool = False
+    low: bool = False
 
     def outputs(self, patches: Array) -> Array:
         """Return the net's answers and then its features, for the patches just as they are."""
-        crops = self.pyramid.crops(patches)
+        crops = self.pyramid.crops(patches, self.low)
         starts = range(0, len(crops), _BATCH)
         if not starts:
             return np.zeros((0, classes.READER_OUTPUTS))

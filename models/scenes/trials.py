@@ -23,6 +23,9 @@ from models.scenes.layouts import (
 )
 from models.scenes.stage import Shot, Stage, bury, random_stage
 
+_LID_SIZE, _LID_HEIGHT, _LID_LENS = (1280, 720), 9.0, 0.78
+"""A laptop's webcam: its pixels, its height in halves, and its focal length in picture widths."""
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -105,6 +108,16 @@ def framing(
     return camera
 
 
+def _lid(points: Array, tilt: float, turn: float) -> Camera:
+    """A laptop's webcam. Where the points would not fit, they are moved off and seen lower."""
+    focal = _LID_LENS * _LID_SIZE[0]
+    while True:
+        camera = framing(points, _LID_SIZE, tilt, turn, 0.95, _LID_LENS)
+        if (distance := _LID_HEIGHT / np.cos(np.radians(tilt))) > camera.distance:
+            return replace(camera, distance=distance, pixels_a_half=focal / distance)
+        tilt += 1
+
+
 def developed(rng: Rng, picture: Array, light: float = 1, blur: float = 0) -> Array:
     """As a phone would save it. `light` scales the exposure, and `blur` is in pixels."""
     picture = cv2.convertScaleAbs(picture, alpha=light * metered_gain(picture))
@@ -121,8 +134,12 @@ def trial(
     light: float = 1,
     blur: float = 0,
     shape: int | None = None,
+    laptop: bool = False,
 ) -> Trial:
-    """One picture of a random position. `pixels` is a half's side, and `blur` a share of that."""
+    """One picture of a random position. `pixels` is a half's side, and `blur` a share of that.
+
+    A `laptop` sees it through its own webcam, from the far side.
+    """
     rng = np.random.default_rng([seed, 0, 1])  # apart from the training scenes' seeds
     stage = random_stage(rng, gentle=True, shape=shape)
     habits = random_habits(rng, stage.tiles.length)
@@ -140,6 +157,8 @@ def trial(
     camera = framing(
         points, size, usual_tilt if tilt is None else tilt, turn, rng.uniform(0.75, 0.92)
     )
+    if laptop:
+        camera = _lid(points, rng.uniform(45, 62) if tilt is None else tilt, rng.normal(180, 7))
     if pixels is not None:
         scale = pixels / camera.pixels_a_half
         camera = replace(
@@ -181,4 +200,4 @@ def same_position(truth: Position, read: Position | None, exact: bool = False) -
         piles = (*position.columns[filled[0] : filled[-1] + 1], sorted(position.reserve or ()))
         return [[order(entry) for entry in pile] for pile in piles]
 
-    return isinstance(read, Columns) and plain(truth) == plain(read)
+    return isinstance(read, Columns) and isinstance(truth, Columns) and plain(truth) == plain(read)

@@ -22,7 +22,11 @@ _DIE_REACH = 0.42
 """Cells from a cell's middle within which a die's foot stands on that cell."""
 _NEAT = 0.14
 """Cells within which a found half lies on the lattice, and need not be asked about again."""
-DIE_SIDE, _SUNK = 0.7, 0.35
+_CLEAR_HALF, _PERHAPS_FILLED = 0.9, 0.3
+"""Chances: from the first a half is relied on, and from the second a cell's neighbours are read."""
+_MOST_RINGS = 3
+"""Steps outwards from the found halves: enough to cross a die and a tile that were missed."""
+DIE_SIDE, SUNK = 0.7, 0.35
 """In cells: a die's usual side, and how far below the tiles' faces the table is."""
 _TOPS = np.array(
     [
@@ -32,12 +36,41 @@ _TOPS = np.array(
         )
     ]
 )
+"""A die's top in its cell, at three turns: the reader allows for the 15° between."""
 _OBSCURED = 0.3
 """The reader's chance of glare or a hand from which it is heeded. Clear cells stay under it."""
 _ANYTHING = np.concatenate(
     [np.full(ON_BLANK + 1, 0.08), np.full(EMPTY - ON_BLANK - 1, 0.002), [0.4]]
 )
+"""The chance of each state under glare or a hand. A die would have shown above either."""
 _OUT_OF_SIGHT = np.append(np.full(EMPTY, 0.002), 1)
+"""The same beyond the picture's edge, where nothing is to be made up."""
+_HIDES, _OVERLAPS = 0.35, 0.8
+"""Cells from a cell's middle within which a die's top hides its middle, and any of its pips."""
+_SUNK_SHARES = (0, 0.2, 0.4)
+"""A die on the table sinks below the tiles' faces, so its cell is up to this far up its side."""
+_DIE_PULL, _DIE_SLACK = 0.25, 0.15
+"""Cells by which one that the reader sees a die on counts as nearer to a die, and reaches on."""
+_LEAST_FOUND = 0.2
+"""What the finder's word for a die is still worth if the reader refuses it, as it may a marbled."""
+_SEEN_ON_CELL, _CLEAR_TOP = 0.6, 0.8
+"""Chances: from the first a cell's die is looked for, and from the second its top is found."""
+_DIES_OWN_PIPS, _DIE_OVER_TABLE = 0.01, 0.05
+"""Pips behind a die may be the die's own: the chance then of each other value, and of no tile."""
+_CELLS_VOTE, _TOPS_VOTE = 0.5, 0.9
+"""The weights of a found die's two readings. The crop of its top shows it larger and straight."""
+_NO_TOP, _WITH_TOP = 0.4, 12
+"""What the odds of a die on a cell are multiplied by, if its top is not found and if it is."""
+_TOP_UNSEEN = 0.25
+"""A further factor behind a die, which the reader easily takes for one on the hidden cell."""
+_MISSED_ON_BLANK, _MISSED_ALONE = 0.01, 1e-3
+"""The chances that the reader misses, in its cell, a die whose top is found."""
+_MANY_AS_FEW, _BACK_AS_BLANK = 0.02, 0.03
+"""The chances that a seeming half of a larger set has some usual value, and that a back is a 0."""
+_ASIDE = 0.3
+"""The chance that a cell is empty if it seems to hold a back, or a tile that lies across it."""
+_PARTNER_VOTE, _PARTNER_FLOOR = 0.7, 0.003
+"""The weight of each half's word on its partner, as both see one divider, and its least chance."""
 
 
 def value_of(state: int) -> int:
@@ -69,15 +102,16 @@ def _dice_over(detections: Detections, cells: Cells) -> tuple[Array, Array, Arra
     found, faces = np.zeros(len(cells)), np.zeros((len(cells), 6))
     behind = np.zeros(len(cells))
     if len(tops) and len(cells):
-        hiding = np.abs(affine.within(cells.patches, tops.centres)).max(-1) < 0.35
-        # A die on the table sinks below the tiles' faces, so its cell is on the way to its foot.
-        ways = [feet + share * (tops.centres - feet) for share in (0, 0.2, 0.4)]
+        hiding = np.abs(affine.within(cells.patches, tops.centres)).max(-1) < _HIDES
+        ways = [feet + share * (tops.centres - feet) for share in _SUNK_SHARES]
         away = np.min([np.abs(affine.within(cells.patches, way)).max(-1) for way in ways], 0)
         holds_die = cells.chance_of(slice(classes.COVERED, classes.LONE_DIE + 1))
         for die in np.argsort(chances):
-            cell = (away[:, die] - 0.25 * holds_die).argmin()
-            if away[cell, die] < _DIE_REACH + 0.15 * holds_die[cell]:
-                found[cell] = min(chances[die], 0.2 + 0.8 * tops.is_die[die])
+            cell = (away[:, die] - _DIE_PULL * holds_die).argmin()
+            if away[cell, die] < _DIE_REACH + _DIE_SLACK * holds_die[cell]:
+                found[cell] = min(
+                    chances[die], _LEAST_FOUND + (1 - _LEAST_FOUND) * tops.is_die[die]
+                )
                 faces[cell] = normalised(tops.faces[die, 1:])
                 hiding[cell, die] = False
         behind = (hiding * chances).max(1)
@@ -89,44 +123,64 @@ def _top_over(detections: Detections, cell: Array, height: float) -> tuple[float
     patches = cell @ _TOPS
     patches[:, :, 2] += height * affine.upwards(cell[None])
     tops = detections.reader.tops(patches)
-    if not (seen := tops.is_die > 0.8).any():
+    if not (seen := tops.is_die > _CLEAR_TOP).any():
         return None
     return float(tops.is_die[seen].mean()), normalised(tops.faces[seen, 1:].mean(0))
 
 
-def evidence_of(detections: Detections, cells: Cells) -> list[Evidence]:
-    kinds = np.exp(cells.kinds)
-    found, faces, behind = _dice_over(detections, cells)
-    holds_die = kinds[:, classes.COVERED] + kinds[:, classes.LONE_DIE]
-    for k in np.flatnonzero((holds_die > 0.6) & (found < 0.8) & (behind < 0.5)):
-        height = DIE_SIDE - _SUNK * kinds[k, classes.LONE_DIE]
-        if top := _top_over(detections, cells.patches[k], height):
-            found[k], faces[k] = top
-    # Pips seen in a cell that lies behind a die may be the die's own.
+def _overlapped(detections: Detections, cells: Cells) -> Array:
+    """For each cell, the chance that a die overlaps it in the picture."""
+    tops, chances, _ = detections.dice
+    on_tile = cells.chance_of(classes.COVERED)
+    if not len(cells):
+        return on_tile
+    reckoned = cells.centres + DIE_SIDE * affine.upwards(cells.patches)
+    near = np.abs(affine.within(cells.patches, np.vstack([reckoned, tops.centres]))).max(-1)
+    np.fill_diagonal(near, np.inf)
+    return np.asarray(((near < _OVERLAPS) * np.append(on_tile, chances)).max(1))
+
+
+def _state_chances(
+    cells: Cells, found: Array, faces: Array, behind: Array, overlapped: Array
+) -> Array:
+    """Each cell's states by the reader, and by the top of any die that was `found` on it."""
+    kinds, found = np.exp(cells.kinds), found[:, None]
     pips = kinds[:, :7].sum(1, keepdims=True) * behind[:, None]
-    kinds[:, :7] += 0.01 * pips
-    kinds[:, classes.TABLE] += 0.05 * pips[:, 0]
-    values = np.exp(
-        normalised(cells.dice * (1 - 0.5 * found[:, None]) + 0.9 * found[:, None] ** 2 * faces)
+    votes = cells.dice * (1 - (1 - _CELLS_VOTE) * found) + _TOPS_VOTE * found**2 * faces
+    dice = np.exp(normalised(votes)) * (_NO_TOP + _WITH_TOP * found**2)
+    dice *= 1 - (1 - _TOP_UNSEEN) * overlapped[:, None] * (1 - found)
+    chances = np.hstack(
+        [
+            kinds[:, :7] + _DIES_OWN_PIPS * pips + _MANY_AS_FEW * kinds[:, [classes.MANY]],
+            dice * (kinds[:, [classes.COVERED]] + _MISSED_ON_BLANK * found),
+            dice * (kinds[:, [classes.LONE_DIE]] + _MISSED_ALONE * found),
+            kinds[:, [classes.TABLE]] + _DIE_OVER_TABLE * pips,
+        ]
     )
-    dice = values * (0.4 + 12 * found[:, None] ** 2)
-    chances = np.zeros((len(cells), STATES))
-    chances[:, :7] = kinds[:, :7] + 0.02 * kinds[:, [classes.MANY]]
-    chances[:, 0] += 0.03 * kinds[:, classes.BACK]
-    chances[:, ON_BLANK + 1 : ALONE + 1] = dice * (
-        kinds[:, [classes.COVERED]] + 0.01 * found[:, None]
-    )
-    chances[:, ALONE + 1 : EMPTY] = dice * (kinds[:, [classes.LONE_DIE]] + 1e-3 * found[:, None])
-    chances[:, EMPTY] = kinds[:, [classes.TABLE, classes.ASKEW, classes.BACK]] @ (1, 0.3, 0.3)
+    chances[:, 0] += _BACK_AS_BLANK * kinds[:, classes.BACK]
+    chances[:, EMPTY] += _ASIDE * (kinds[:, classes.ASKEW] + kinds[:, classes.BACK])
     chances += kinds[:, [classes.HAND]] / STATES
-    # What glare or a hand covers may be anything. A die in front is allowed for by its geometry.
-    veiled = (cells.obscured * (cells.obscured > _OBSCURED) * (1 - behind) * (1 - found))[:, None]
-    chances = (1 - veiled) * chances / chances.sum(1, keepdims=True) + veiled * _ANYTHING
+    return np.asarray(chances / chances.sum(1, keepdims=True))
+
+
+def evidence_of(detections: Detections, cells: Cells) -> list[Evidence]:
+    found, faces, behind = _dice_over(detections, cells)
+    alone = cells.chance_of(classes.LONE_DIE)
+    holds_die = cells.chance_of(classes.COVERED) + alone > _SEEN_ON_CELL
+    for k in np.flatnonzero(holds_die & (found < _CLEAR_TOP) & (behind < 0.5)):
+        if top := _top_over(detections, cells.patches[k], DIE_SIDE - SUNK * alone[k]):
+            found[k], faces[k] = top
+    # What glare or a hand covers may be anything. The reader sees past a die as well as can be.
+    overlapped = _overlapped(detections, cells)
+    by_die = np.maximum(found, overlapped * detections.reader.low)
+    veiled = (cells.obscured * (cells.obscured > _OBSCURED) * (1 - behind) * (1 - by_die))[:, None]
+    chances = _state_chances(cells, found, faces, behind, overlapped)
+    chances = (1 - veiled) * chances + veiled * _ANYTHING
     middles = detections.pyramid.fractions(cells.centres)
     chances[((middles < 0) | (middles > 1)).any(1)] = _OUT_OF_SIGHT
     costs = -np.log(chances / chances.sum(1, keepdims=True) + _FLOOR)
-    partners = -0.7 * np.log(np.exp(cells.partners) + 0.003)
-    hands = np.sqrt(kinds[:, classes.HAND] * detections.found.hand_at(cells.centres))
+    partners = -_PARTNER_VOTE * np.log(np.exp(cells.partners) + _PARTNER_FLOOR)
+    hands = np.sqrt(cells.chance_of(classes.HAND) * detections.found.hand_at(cells.centres))
     rows = zip(costs, partners, cells.patches, hands, found, behind, strict=True)
     return [Evidence(*row) for row in rows]
 
@@ -146,7 +200,7 @@ def _room_around(filled: set[Cell]) -> set[Cell]:
 
 def _partner_cells(places: list[Cell], cells: Cells) -> set[Cell]:
     """Where clear halves go on: even outside five by five, since that must be called out."""
-    clear = np.exp(cells.partners.max(1)) * cells.chance_of(slice(1, 7)) > 0.9
+    clear = np.exp(cells.partners.max(1)) * cells.chance_of(slice(1, 7)) > _CLEAR_HALF
     sides = (classes.SIDES[side] for side in cells.partners.argmax(1))
     found = zip(places, sides, clear, strict=True)
     return {(row + down, column + right) for (row, column), (right, down), ok in found if ok}
@@ -160,14 +214,14 @@ def square_evidence(
     at, quarters, askew = lattice.plane.align(members.patches)
     members = members.turned(quarters)
     # A half that was found roughly is better asked about where the lattice says that it is.
-    clear = members.is_half > 0.9
+    clear = members.is_half > _CLEAR_HALF
     off = np.abs(at[:, ::-1] - np.array(list(lattice.members)).reshape(-1, 2)).max(1)
     neat = clear & (off < _NEAT) & (askew < _NEAT)
     rough = {cell: k for k, cell in enumerate(lattice.members) if clear[k] and not neat[k]}
     places = [cell for cell, is_neat in zip(lattice.members, neat, strict=True) if is_neat]
     cells, filled = members[neat], {*lattice.members, *also}
     filled |= _partner_cells(places, cells)
-    for _ in range(3):
+    for _ in range(_MOST_RINGS):
         if not (new := sorted((_room_around(filled) | filled) - set(places))):
             break
         more = detections.reader.cells(lattice.patches_at(new))
@@ -177,6 +231,8 @@ def square_evidence(
         more = (more + members)[rows]
         places, cells = places + new, cells + more
         there = more.chance_of(slice(0, classes.LONE_DIE + 1)) - more.chance_of(classes.BACK)
-        filled |= {cell for cell, chance in zip(new, there, strict=True) if chance > 0.3}
+        filled |= {
+            cell for cell, chance in zip(new, there, strict=True) if chance > _PERHAPS_FILLED
+        }
         filled |= _partner_cells(new, more)
     return dict(zip(places, evidence_of(detections, cells), strict=True))

@@ -20,6 +20,7 @@ from companion.reading.square.evidence import (
     square_evidence,
     value_of,
 )
+from companion.reading.square.hidden import past_the_dice
 from companion.reading.square.search import TILE_TWICE, Guess, guesses
 from companion.rules import Cell, Drawn, Tile, low_first
 from companion.rules.tilings import fits_square
@@ -139,6 +140,9 @@ def find_squares(
         lattice = upright if rightwards is None else upright.facing(rightwards)
         evidence = square_evidence(detections, lattice)
         square = SeenSquare(lattice.plane, evidence, guesses(evidence, sets))
+        if better := past_the_dice(detections, evidence, square.best):
+            evidence |= better
+            square = SeenSquare(lattice.plane, evidence, guesses(evidence, sets))
         found += [square] * bool(square.best.pairs)
         if square.best.has_die and len(square.best.pairs) > 1 and square.is_believable:
             apart = all(_are_apart(square, other) for other in whole)

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from companion.reading import refusals, retake
-from companion.reading.doubts import THRESHOLDS, contested
+from companion.reading.doubts import THRESHOLDS, likeliest, rival_chances
 from companion.reading.results import Choice, Doubt, Outline, Place, Question, Reading
-from companion.reading.square.evidence import ALONE, EMPTY, ON_BLANK, Evidence, value_of
+from companion.reading.square.evidence import ALONE, EMPTY, ON_BLANK, Evidence, pips_of, value_of
 from companion.reading.square.finding import SeenSquare, drawn_as, off_centre, tiles_beside
-from companion.reading.square.search import TILE_TWICE, Guess
+from companion.reading.square.search import BARE_BLANK, TILE_TWICE, Guess
 from companion.rules import (
     Cell,
     Laid,
@@ -39,6 +39,8 @@ _OVERRULED = 2.0
 """A cell read against its own evidence by this much is in doubt, however the rules like it."""
 _MOST_DOUBTS = 4
 """With more cells in doubt, a picture that is blurred is not worth correcting by hand."""
+_AMONG_MANY = 0.85
+"""Once that many cells are in doubt, a further one is pointed out only if it is less likely."""
 
 
 def corner_of(cells: Mapping[Cell, int]) -> Cell:
@@ -64,20 +66,24 @@ def die_question(squares: list[Square]) -> Question:
     return Question("starting-die", say("Which die is the starting one?"), tuple(choices))
 
 
-def _is_odd(evidence: Evidence, state: int | None) -> bool:
-    """Whether a cell was read against its own evidence, or its two looks for a die disagree."""
+def _is_odd(evidence: Evidence, state: int | None, among_many: bool) -> bool:
+    """Whether a cell was read against its own evidence, or its two looks for a die disagree.
+
+    The second is a weak sign, and is not worth adding to many other doubts.
+    """
     if state is None:
         return False
     die_differs = evidence.die_found < 0.3 if state > ON_BLANK else evidence.die_found > 0.8
-    return bool(die_differs or evidence.costs[state] > _OVERRULED)
+    return bool((die_differs and not among_many) or evidence.costs[state] > _OVERRULED)
 
 
 def _pairing_doubts(seen: SeenSquare, sets: int) -> Iterator[Doubt]:
     """A tile that the picture, taken without the rules, pairs otherwise and so shows too often."""
     top, left = corner_of(seen.best.states)
     for guess in seen.guesses[1:]:
-        over = used_up(guess.tiles, sets + 1)
-        if guess.cost > seen.best.cost + TILE_TWICE - 0.5 or not over:
+        if guess.cost > seen.best.cost + TILE_TWICE - 0.5:
+            return
+        if not (over := used_up(guess.tiles, sets + 1)):
             continue
         for laid in sorted(set(guess.tiles) - set(seen.best.tiles), key=lambda laid: laid.at):
             if low_first(laid.tile) in over:
@@ -94,6 +100,22 @@ def _pairing_doubts(seen: SeenSquare, sets: int) -> Iterator[Doubt]:
                 else:
                     yield Doubt(message, first, pair=(first, second))
         return
+
+
+def _strained_pairs(seen: SeenSquare) -> Iterator[Doubt]:
+    """Tiles whose halves point elsewhere, as when the rules pair up an illegal square anew."""
+    top, left = corner_of(seen.best.states)
+    for pair in seen.best.pairs:
+        first, second = (seen.evidence[cell] for cell in pair)
+        side = int(pair[0][0] != pair[1][0])
+        if first.partners[side] + second.partners[side + 2] > _OVERRULED:
+            row, column = pair[0][0] - top, pair[0][1] - left
+            message = say(
+                "Check how the cells pair up at row {row}, column {column}.",
+                row=row + 1,
+                column=column + 1,
+            )
+            yield Doubt(message, (row, column))
 
 
 def _differing_cells(seen: SeenSquare, laid: Laid, rival: Guess) -> Iterator[Doubt]:
@@ -120,12 +142,44 @@ def cell_doubt(at: Place, value: int | None, candidates: tuple[int | None, ...])
     return Doubt(message, at, candidates)
 
 
+def _swaps(seen: SeenSquare, sets: int) -> Iterator[list[tuple[float, dict[Place, int]]]]:
+    """For each unclear half, its rival values if all else is as read.
+
+    With several hidden cells the search's beam is too narrow to hold the rivals of each.
+    """
+    states = seen.best.states
+    for k, pair in enumerate(seen.best.pairs):
+        for cell, other in (pair, pair[::-1]):
+            costs = seen.evidence[cell].costs[: ALONE + 1] + BARE_BLANK * (
+                np.arange(ALONE + 1) == 0
+            )
+            if seen.evidence[cell].costs[states[cell]] > 1 - THRESHOLDS["square"]:
+                gone = used_up(seen.best.tiles[:k] + seen.best.tiles[k + 1 :], sets)
+                tiles = (low_first((pips_of(s), pips_of(states[other]))) for s in range(ALONE + 1))
+                costs += [TILE_TWICE * (tile in gone) for tile in tiles]
+                order = sorted(range(ALONE + 1), key=lambda state: state != states[cell])
+                yield [(costs[state], {cell: value_of(state)}) for state in order]
+
+
+def _contested_cells(seen: SeenSquare, sets: int) -> dict[Place, tuple[int | None, ...]]:
+    """The cells with close rivals. Where there are many, the least likely errors are left out."""
+    rivalries = [*_swaps(seen, sets), [(guess.cost, guess.values) for guess in seen.guesses]]
+    others = [item for rivals in rivalries for item in rival_chances(rivals).items()]
+    found: dict[Place, tuple[int | None, ...]] = {}
+    for cell, chances in sorted(others, key=lambda item: -sum(item[1].values())):
+        least = THRESHOLDS["square"] if len(found) < _MOST_DOUBTS else _AMONG_MANY
+        if sum(chances.values()) > 1 - least:
+            found.setdefault(cell, likeliest(chances))
+    return found
+
+
 def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...], sets: int) -> list[Doubt]:
     (top, left), values = corner_of(seen.best.states), seen.best.values
-    found = contested([(guess.cost, guess.values) for guess in seen.guesses], THRESHOLDS["square"])
+    found = _contested_cells(seen, sets)
     twice = {(r + top, c + left) for p in broken if p.code == "tile-twice" for r, c in p.places}
     for cell, evidence in seen.evidence.items():
-        if cell in twice or evidence.hand > 0.5 or _is_odd(evidence, seen.best.states.get(cell)):
+        is_odd = _is_odd(evidence, seen.best.states.get(cell), len(found) >= _MOST_DOUBTS)
+        if cell in twice or evidence.hand > 0.5 or is_odd:
             states = np.argsort(evidence.costs).tolist()
             others = dict.fromkeys(None if s == EMPTY else value_of(s) for s in states)
             found.setdefault(cell, tuple(v for v in others if v != values.get(cell))[:3])
@@ -133,7 +187,8 @@ def _cell_doubts(seen: SeenSquare, broken: tuple[Problem, ...], sets: int) -> li
         cell_doubt((row - top, column - left), values.get((row, column)), candidates)
         for (row, column), candidates in sorted(found.items())
     ]
-    return list({doubt.at: doubt for doubt in (*doubts, *_pairing_doubts(seen, sets))}.values())
+    doubts += _pairing_doubts(seen, sets)
+    return list({doubt.at: doubt for doubt in doubts or _strained_pairs(seen)}.values())
 
 
 def _with_drawn(detections: Detections, seen: SeenSquare, square: Square) -> Reading:
@@ -190,7 +245,7 @@ def read_square(
         advice.append(retake.cut_off())
     doubts = _cell_doubts(seen, broken, sets)
     is_whole = domingo.is_full(square) and not broken
-    is_shaky = len(doubts) > _MOST_DOUBTS or any(p.code != "no-value" for p in broken)
+    is_shaky = len(doubts) >= _MOST_DOUBTS or any(p.code != "no-value" for p in broken)
     cause = refusals.cause(photo, detections, seen.patches) if is_shaky or not is_whole else None
     if cause and (is_shaky or cause.code != "blurred"):
         raise cause
