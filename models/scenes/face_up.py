@@ -14,6 +14,7 @@ from companion.rules import (
     Move,
     Position,
     Remove,
+    Row,
     TurnUp,
     as_columns,
     as_row,
@@ -92,7 +93,8 @@ class _Table(ABC):
         before, self._lying = self._lying, self._laid(position, tidy)
         self._aside = {e: piece for e, piece in self._aside.items() if e not in self._lying}
         for entry in before:
-            if entry not in self._lying and self._kept_as != "away":
+            is_drawn_anew = isinstance(position, Row) and entry not in position.removed
+            if not (entry in self._lying or is_drawn_anew or self._kept_as == "away"):
                 self._aside[entry] = self._set_aside(entry)
         return (*self._lying.values(), *self._aside.values(), *self._stock(position))
 

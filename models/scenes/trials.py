@@ -196,7 +196,7 @@ def same_position(truth: Position, read: Position | None, exact: bool = False) -
 
     def plain(position: Columns) -> list[list[str]]:
         order = str if truth.game == "patience" else lambda entry: "".join(sorted(entry))
-        filled = [k for k, column in enumerate(position.columns) if column or exact]
+        filled = [k for k, column in enumerate(position.columns) if column or exact] or [0]
         piles = (*position.columns[filled[0] : filled[-1] + 1], sorted(position.reserve or ()))
         return [[order(entry) for entry in pile] for pile in piles]
 

@@ -55,7 +55,7 @@ def _guesses_in(
     layout: FlatLayout, spread: Spread, view: View, rules: Rules, most: float
 ) -> Iterator[Guess]:
     spots = [spot for pile in view.piles for spot in pile]
-    others = [tile for tile in spread.tiles if tile not in view.spots]
+    others = spread.others(view.spots)
     for cost, names in _namings(spots):
         if view.cost + cost > most:
             return

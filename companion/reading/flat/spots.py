@@ -62,6 +62,10 @@ class Spot:
         return next(iter(self.costs))
 
     @property
+    def is_tile(self) -> bool:
+        return self.is_back or self.best is not None
+
+    @property
     def is_plain(self) -> bool:
         return self.is_back or self.best == BLANK
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -25,11 +26,13 @@ _NEAREST, _FURTHEST = 0.7, 1.9
 """Between the middles of neighbours. Further apart, another tile would fit between them."""
 _SLACK = 0.55
 """By how much a step may exceed the usual one. Beyond that, a tile was meant to lie apart."""
+_SAME_HALF = 0.6
+"""Two halves whose middles are nearer than this are one."""
 _TOUCHING = 1.04
 """The step between tiles that touch."""
 _MOST_MISSED = 3
 """Tiles of a run that the finder may have missed. This ends a walk over a patterned cloth."""
-_HOLE, _STRAY_BACK = 3.0, 1.5
+_HOLE = 3.0
 """The cost of there being no tile in play between two others, and where a back lies in line."""
 IN_PLACE = 3.0
 """The log odds of a tile's lying squarely beside another because it is in play."""
@@ -45,7 +48,7 @@ def facing(patch: Array, like: Array) -> Array:
 
 
 class Spread:
-    """`kept` are tiles that lie as in an earlier picture, and are not read again.
+    """`kept` are places that look as in an earlier picture, and are not read again.
 
     If the game is known, `gone` names the tiles that have left it: how they lie says nothing.
     """
@@ -54,9 +57,10 @@ class Spread:
         self, detections: Detections, kept: Sequence[Spot] = (), gone: Collection[str] | None = None
     ) -> None:
         self.detections, self.gone = detections, gone
+        self._probes = [spot for spot in kept if not spot.is_tile]
+        kept = [spot for spot in kept if spot.is_tile]
         self.tiles = [*kept, *_tiles_beside(detections, kept)]
         self.patches = np.array([tile.patch for tile in self.tiles]).reshape(-1, 2, 3)
-        self._probes: list[Spot] = []
 
     def relative_to(self, patch: Array) -> tuple[Array, Array]:
         """Return each tile's place in a patch's own lengths, and the cosine of its angle to it."""
@@ -85,16 +89,8 @@ class Spread:
                 return spot
         halves = self.detections.reader.cells(affine.shifted(patch, HALVES))
         spot = Spot.of(self.detections, halves)
-        if len(self.tiles) and self._overlaps_a_tile(spot):
-            spot = replace(
-                spot, costs={None: 0.0} | {n: 9.0 for n in spot.costs if n}, is_back=False
-            )
         self._probes.append(spot)
         return spot
-
-    def _overlaps_a_tile(self, spot: Spot) -> bool:
-        centres = np.concatenate([tile.halves[:, :, 2] for tile in self.tiles])
-        return bool((np.abs(affine.within(spot.halves, centres)).max(-1) < 0.6).any(1).all())
 
     def onward(self, patch: Array, probing: bool = True) -> Run:
         """Return the tiles that follow a place along its y and, if `probing`, the place beyond."""
@@ -115,7 +111,7 @@ class Spread:
         if not (spot.is_plain or (spot.best is None and spot.costs[BLANK] < 2 * _HOLE)):
             return spot
         if not (beyond := self.next_to(patch, _NEAREST, self.step + _SLACK / 2)):
-            return spot.filled(_STRAY_BACK * spot.is_back)
+            return spot.filled(_HOLE * spot.is_back)
         # A set has one blank tile, so two plain ones together are the stock.
         return spot.filled(-_HOLE * 3 if beyond[0].is_plain else _HOLE)
 
@@ -147,11 +143,23 @@ class Spread:
         count = len(self.tiles)
         return np.asarray(np.linalg.norm(local, axis=-1).reshape(count, count, 4).min(-1))
 
+    def are_loose(self, spots: Collection[Spot]) -> Array:
+        """Tell which tiles are none of these, nor a wrong pairing of their halves."""
+        chosen = set(spots)
+        loose = np.array([tile not in chosen for tile in self.tiles], bool)
+        if probed := [spot.halves for spot in chosen.difference(self.tiles) if spot.best]:
+            centres = np.array([tile.halves[:, :, 2] for tile in self.tiles]).reshape(-1, 2)
+            away = np.abs(affine.within(np.concatenate(probed), centres)).max(-1).min(0)
+            loose &= away.reshape(-1, 2).min(1) > _SAME_HALF
+        return loose
+
+    def others(self, spots: Collection[Spot]) -> list[Spot]:
+        return [*compress(self.tiles, self.are_loose(spots))]
+
     def crowding(self, spots: Collection[Spot]) -> float:
         """Return the cost of these tiles lying among other face-up ones, as those of a heap do."""
-        chosen = set(spots)
-        own = np.array([tile in chosen for tile in self.tiles], bool)
-        others = ~own & np.array([not tile.is_plain for tile in self.tiles], bool)
+        loose = self.are_loose(spots)
+        own, others = ~loose, loose & np.array([not tile.is_plain for tile in self.tiles], bool)
         nearest = self.distances[own][:, others].min(1, initial=np.inf)
         return float(
             _IN_A_HEAP * (nearest < _NEARBY).sum() + IN_PLACE * (nearest < _CROWDING).sum()
@@ -168,5 +176,5 @@ def _tiles_beside(detections: Detections, kept: Sequence[Spot]) -> list[Spot]:
         away = np.abs(affine.within(known, found.halves.patches[:, :, 2])).max(-1, initial=0)
         detections = copy(detections)
         vars(detections).pop("_read_halves", None)
-        detections.found = replace(found, halves=found.halves[(away > 0.6).all(0)])
+        detections.found = replace(found, halves=found.halves[(away > _SAME_HALF).all(0)])
     return [Spot.of(detections, halves) for halves in tiles_in(detections)]

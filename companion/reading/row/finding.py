@@ -28,6 +28,8 @@ _NEXT_LINE, _NEXT_LINE_SLACK = (-2.7, 0.5), (0.8, 2.0)
 """Halves from a line's first tile to the next line's, along the tile and along the row."""
 _ON_THE_LINE = 1.0
 """Halves by which a row may have shifted off the line on which a camera last saw it."""
+_WORTH_IN_LINE = 2.0
+"""So many times more is a tile worth on that line, where hardly anything else is put."""
 _PUSHED_AWAY, _WORTH_ELSEWHERE = 4.0, 0.25
 """The cost of a row having left its line, and the share of their worth that its tiles keep."""
 _ENOUGH, _WORTH_OF_LENGTH = 3, 0.05
@@ -44,8 +46,10 @@ class RowLayout(FlatLayout):
 
     def views(self, spread: Spread, side: str | None, marks: Array | None = None) -> list[View]:
         def cost_of(spots: Run) -> float:
-            if marks is None or _is_on_the_line(spread, spots, marks[0]):
+            if marks is None:
                 return -spread.worth(spots)
+            if _is_on_the_line(spots, marks[0]):
+                return -_WORTH_IN_LINE * spread.worth(spots)
             return _PUSHED_AWAY - _WORTH_ELSEWHERE * spread.worth(spots)
 
         views: dict[tuple[object, ...], View] = {}
@@ -131,8 +135,8 @@ def _aside(others: Sequence[Spot]) -> list[Spot]:
     return [tile for tile in others if tile.best and (len(blanks) == 1 or tile not in blanks)]
 
 
-def _is_on_the_line(spread: Spread, spots: Run, mark: Array) -> bool:
-    """Return whether a run lies along a mark. Each is the better judge of its own direction."""
+def _is_on_the_line(spots: Run, mark: Array) -> bool:
+    """Return whether a run lies along a mark, judging by its tile that is nearest to that."""
     tiles = np.array([spot.patch for spot in spots if spot.best])
     local = affine.compose(affine.inverse(mark), tiles)
     nearest = local[np.abs(local[:, 1, 2]).argmin()]

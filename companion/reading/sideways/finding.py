@@ -129,7 +129,7 @@ class SidewaysLayout(FlatLayout):
 
     def _with_reserves(self, spread: Spread, view: View) -> Iterator[View]:
         """Yield the view with each likely handful of the loose tiles as its reserve."""
-        loose = [k for k, tile in enumerate(spread.tiles) if tile not in view.spots]
+        loose = np.flatnonzero(spread.are_loose(view.spots)).tolist()
         known = view.marks[self.ordered :]
         near = {k: {j for j in loose if spread.distances[k, j] < _NEIGHBOURS} for k in loose}
         gains = {k: _spare_gain(spread, k, view.marks[:1], known) for k in loose}

@@ -1,0 +1,1 @@
+"""Following the games whose tiles all lie flat and face up."""

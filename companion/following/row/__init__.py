@@ -1,0 +1,1 @@
+"""Following one row of tiles that grows from a stock."""

@@ -1,0 +1,129 @@
+"""The moves of a row: tiles are drawn to its end and removed, and some of them never seen."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from companion.following.flat.steps import RARE_SLIP, Step, Steps, against_the_rules
+from companion.following.flat.tracker import FlatTracker
+from companion.following.hypothesis import ILLEGAL, MISREAD
+from companion.following.record import Record
+from companion.reading.flat.spots import Spot
+from companion.reading.results import Reading
+from companion.rules import (
+    ALL_TILES,
+    UNKNOWN,
+    DrawNext,
+    Position,
+    Remove,
+    Row,
+    TurnUp,
+    as_row,
+    columns,
+    say,
+    tile_name,
+)
+
+_QUICK = 0.5
+"""A draw takes no thought, so it costs this share of another move that no view has shown."""
+_SEEN_ASIDE, _NEVER_SEEN = 0.5, 1.5
+"""The cost of a tile being drawn and removed between two views, by whether it is then in view."""
+_STRAY = 5.0
+"""The cost of each tile that lies face up outside the row, though it should be in the stock."""
+_VIEWS_TRIED, _NAMES_TRIED = 4, 3
+"""The next tile is sought in so many views, by so many of its likeliest names."""
+
+
+class _RowSteps(Steps):
+    sizes = (1, 3)
+
+    def legal(self, position: Position) -> Iterator[Step]:
+        row = as_row(position)
+        if UNKNOWN in row.row:
+            yield from (Step((move,)) for move in self._unseen_removals(row))
+        else:
+            yield from (step for step in super().legal(row) if step.moves != (DrawNext(),))
+        if row.stock and UNKNOWN not in row.row[:-1]:
+            names = dict.fromkeys(self._strays(row), _SEEN_ASIDE) | self._new_names(row)
+            for name, extra in names.items():
+                yield Step((DrawNext(), TurnUp(0, name)), extra, _QUICK)
+            if UNKNOWN not in row.row:
+                yield Step((DrawNext(),), _NEVER_SEEN, _QUICK)
+
+    def _unseen_removals(self, row: Row) -> Iterator[Remove]:
+        """Yield the removals that take the "?" with them, if any tile would make them legal."""
+        n = row.row.index(UNKNOWN)
+        for first, last in ((n, n + 1), (n - 2, n + 1), (n - 1, n + 2)):
+            named = (row.with_entry((0, n), tile_name(tile)) for tile in columns.unseen(row))
+            if first >= 0 and last <= len(row.row):
+                reasons = (self.game.why_not(p, Remove(p.row[first:last])) for p in named)
+                yield from [Remove(row.row[first:last])] * any(not reason for reason in reasons)
+
+    def _new_names(self, row: Row, at_left: bool = False) -> dict[str, float]:
+        """Return the tiles that the picture suggests as the next to be drawn."""
+        known, names = set(row.contents.values()), dict[str, float]()
+        for number in {self.evidence.fit(row)[1], *range(_VIEWS_TRIED)}:
+            for spot in self._next_spots(row, number, at_left):
+                likely = (n for n, c in spot.costs.items() if n and n not in known and c <= MISREAD)
+                names |= dict.fromkeys(islice(likely, _NAMES_TRIED), 0.0)
+        return names
+
+    def _next_spots(self, row: Row, number: int, at_left: bool) -> list[Spot]:
+        """Return the spot after the row's known tiles, and the next too if that may be misread."""
+        runs = (view.piles[0] for view in self.evidence.views[number : number + 1])
+        spots = [spot for run in runs for spot in run if spot.best]
+        if at_left or not spots:
+            return spots[:1]
+        first = max((n + 1 for n, spot in enumerate(spots) if spot.best in row.row), default=0)
+        shown = self.evidence.shown(row, number).values()
+        return spots[first : first + 1 + sum(spot in shown for spot in spots[first:])]
+
+    def _strays(self, row: Row) -> list[str]:
+        """Return the tiles outside the row's likeliest place that the position does not know."""
+        view = self.evidence.views[self.evidence.fit(row)[1]]
+        loose = (t for t in self.evidence.spread.tiles if t not in view.spots and t.is_clear)
+        known = set(row.contents.values())
+        return sorted({str(tile.best) for tile in loose if not tile.is_plain and tile.best} - known)
+
+    def untold(self, position: Position) -> float:
+        """Strays are only counted against the stock, so that a misread one invents no draw."""
+        row = as_row(position)
+        faces = sum(tile.is_clear and not tile.is_plain for tile in self.evidence.spread.tiles)
+        too_many = faces - (len(ALL_TILES) - row.stock)
+        return _STRAY * min(too_many, len(self._strays(row))) if too_many > 0 else 0.0
+
+    def slips(self, position: Position, missing: tuple[str, ...]) -> Iterator[Step]:
+        yield from super().slips(position, missing)
+        row, reason = as_row(position), say("New tiles join the row at its right end.")
+        for name in self._new_names(row, at_left=bool(row.stock)):
+            if not row.stock:
+                step = against_the_rules(DrawNext(), self.game.why_not(row, DrawNext()))
+                yield replace(step, moves=(DrawNext(), TurnUp(0, name)))
+            else:
+                wrong_end = replace(row, row=(name, *row.row), stock=row.stock - 1)
+                yield against_the_rules(
+                    wrong_end, reason, RARE_SLIP if not self.record.moves else ILLEGAL
+                )
+
+    def cost_of_removing(self, position: Position, entries: tuple[str, ...]) -> float:
+        """A last tile that has gone by itself has more likely been put back into the stock."""
+        is_last = entries == as_row(position).row[-1:]
+        return RARE_SLIP if is_last else super().cost_of_removing(position, entries)
+
+
+class RowTracker(FlatTracker):
+    invitation = say("Turn up three tiles side by side, with room for the row to grow.")
+    steps = _RowSteps
+
+    def as_it_is(self, record: Record, reading: Reading) -> tuple[Reading, bool]:
+        """What the record knows of the stock and of the removed tiles is kept."""
+        reading, is_same = super().as_it_is(record, reading)
+        if not (record.moves and is_same):
+            return reading, is_same
+        known, seen = as_row(record.position), as_row(reading.position)
+        gone = dict.fromkeys((*known.removed, *known.row, *seen.removed))
+        removed = tuple(entry for entry in gone if entry not in (*seen.row, UNKNOWN))
+        stock = known.stock - (len(seen.row) + len(removed) - len(known.contents))
+        position = replace(seen, stock=max(stock, 0), removed=removed)
+        questions = tuple(question for question in reading.questions if question.code != "stock")
+        return replace(reading, position=position, questions=questions), True

@@ -1,0 +1,1 @@
+"""Following sideways columns with a reserve."""
