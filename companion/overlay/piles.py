@@ -38,9 +38,9 @@ def draw_hint(canvas: Canvas, reading: Reading, advice: "ColumnsHint") -> str:
     outlines = reading.outlines
     pictured = {entry: outlines[at] for at, entry in position.contents.items() if at in outlines}
     for number, move in enumerate(advice.moves, 1):
-        text = str(number) if count > 1 else ""
-        if isinstance(move, Move):
-            _draw_arrow(canvas, reading, position, move, text)
+        # Once tiles have gone, an arrow would only hide the numbers on those that it crosses.
+        if isinstance(move, Move) and len(position.contents) == len(reading.position.contents):
+            _draw_arrow(canvas, reading, position, move, str(number) if count > 1 else "")
         for entry in pictured.keys() & move.entries if isinstance(move, Remove) else ():
             if number == 1:
                 canvas.fill(pictured[entry], HINT, 0.45)
@@ -68,4 +68,4 @@ def _caption(position: Position, move: AnyMove) -> str:
     if isinstance(move, Move):
         tile = as_piles(position).piles[move.source][-1]
         return f"{tile} from column {move.source + 1} to {move.target + 1}"
-    return f"Remove {', '.join(move.entries)}" if isinstance(move, Remove) else "Draw a tile"
+    return f"Remove {' + '.join(move.entries)}" if isinstance(move, Remove) else "Draw a tile"

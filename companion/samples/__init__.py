@@ -1,4 +1,8 @@
-"""Four path-traced renders to try the reader on. `truth.json` says what each shows."""
+"""Renders to try the reader on.
+
+`truth.json` says what four path-traced ones show. Those in `generated.json` come from the generator
+of the training scenes, and so are no measure of the reader.
+"""
 
 from pathlib import Path
 

@@ -7,10 +7,10 @@ from companion.following.record import Record
 from companion.following.verdict import Verdict
 from companion.reading.results import Choice, Doubt
 from companion.rules import AnyMove, CompanionError, Place, say
-from companion.table import outcome, rounds
+from companion.table import outcome, piles, rounds
 from companion.table.edit import GameEdit, refuse_move
 from companion.table.kinds import handling_of
-from companion.table.questions import worth_asking
+from companion.table.questions import is_rereading, worth_asking
 from companion.table.state import Offer, Seat
 
 _MOST_TAKEN_BACK = 3
@@ -132,5 +132,7 @@ def adopt(edit: GameEdit) -> None:
 def answer(edit: GameEdit, choice: Choice) -> None:
     """Make the moves of an answer, whatever rule they break: the player has vouched for them."""
     edit.begin(say("Answered: {choice}", choice=choice.label))
+    if is_rereading(choice):
+        return piles.read_again(edit, choice.position)
     make(trial := edit.trial(), choice.moves, anyway=True)
     edit.accept_as_one(trial)

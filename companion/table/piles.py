@@ -78,7 +78,17 @@ def _carried(seat: Seat, move: AnyMove, after: Position) -> Seat:
         doubts = (replace(d, at=now) if d.at == was else d for d in seat.doubts if d.at != now)
         fixes = (fix for fix in seat.fixes if fix.at not in (was, now))
         return replace(seat, position=after, doubts=tuple(doubts), fixes=tuple(fixes))
-    # Tiles that close a gap are found again by their names.
+    return _found_again(seat, after)
+
+
+def read_again(edit: GameEdit, position: Position) -> None:
+    """Take another reading of the same tiles. What is in doubt about them still is."""
+    edit.note(Mend(position, afresh=True))
+    edit.seat = replace(_found_again(edit.seat, position), moves=0)
+
+
+def _found_again(seat: Seat, after: Position) -> Seat:
+    """Go on to a position in which tiles have other places, and find them by their names."""
     in_play = as_piles(after).in_play
     places = {entry: at for at, entry in after.contents.items() if at[0] < in_play}
 
@@ -206,11 +216,12 @@ def set_backs(edit: GameEdit, k: int, count: int) -> None:
 def set_stock(edit: GameEdit, count: int) -> None:
     """Say how many tiles of a row's stock are left, which answers any question about them."""
     seat, row = edit.seat, as_row(edit.seat.position)
-    asked = tuple(question for question in seat.questions if question.code != "stock")
-    changed = replace(seat, position=replace(row, stock=count), questions=asked)
+    changed = replace(seat, position=replace(row, stock=count))
     edit.begin(say("The stock has {count} face down.", count=count))
     edit.note(Mend(changed.position))
     edit.seat = changed.fixed(_STOCK, count, row.stock)
+    asked = tuple(question for question in edit.seat.questions if question.code != "stock")
+    edit.seat = replace(edit.seat, questions=asked)
 
 
 def _with_column(seat: Seat, k: int, column: tuple[str, ...], edited: int) -> Seat:

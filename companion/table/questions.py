@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from companion.reading.results import Choice, Question
-from companion.rules import Columns, Layout, Position, Row, Rules, Square, problems, solitaire_named
+from companion.rules import (
+    Columns,
+    Layout,
+    Mend,
+    Position,
+    Row,
+    Rules,
+    Square,
+    problems,
+    solitaire_named,
+)
+from companion.rules.games.piles import P
 from companion.table.state import Seat
 
 
@@ -24,14 +35,24 @@ def worth_asking(asked: Iterable[Question], rules: Rules) -> tuple[Question, ...
     return tuple(kept)
 
 
+def is_rereading(choice: Choice) -> bool:
+    """Whether a choice is another way to read the tiles of a solitaire's first picture."""
+    is_afresh = choice.moves == (Mend(choice.position, afresh=True),)
+    return is_afresh and choice.position.kind == "piles"
+
+
 def carried(old: Seat, new: Seat, rules: Rules) -> tuple[Question, ...]:
     """The old seat's questions, with what has happened since done to each choice too."""
     asked = []
     for question in old.questions:
-        if any(choice.moves for choice in question.choices):
+        if any(choice.moves and not is_rereading(choice) for choice in question.choices):
             continue  # its moves began at the old position
-        moved = [(c.label, _rebased(c.position, old, new)) for c in question.choices]
-        choices = tuple(Choice(label, position) for label, position in moved if position)
+        moved = [(choice, _rebased(choice.position, old, new)) for choice in question.choices]
+        choices = tuple(
+            Choice(choice.label, position, (Mend(position, afresh=True),) * len(choice.moves))
+            for choice, position in moved
+            if position
+        )
         if choices or not question.choices:
             asked.append(replace(question, choices=choices))
     return worth_asking(asked, rules)
@@ -73,17 +94,23 @@ def _rebased_columns(choice: Columns, before: Columns, after: Columns) -> Column
     return Columns(game, tuple(columns))
 
 
-def _rebased_face_up(choice: Columns | Row, before: Position, after: Position) -> Position | None:
+def _rebased_face_up(choice: P, before: P, after: P) -> P | None:
     """A corrected tile is corrected in the choice too. A move settles what was asked."""
     was, now = before.contents, after.contents
-    if was.keys() != now.keys():
+    if was.keys() != now.keys() or sum(was[at] != now[at] for at in was) > 1:
         return None
     corrected = {was[at]: now[at] for at in was}
     for at, entry in choice.contents.items():
-        choice = choice.with_entry(
-            at, now[at] if was.get(at) == entry else corrected.get(entry, entry)
-        )
+        is_same_place = was.get(at) == entry
+        choice = choice.with_entry(at, now[at] if is_same_place else corrected.get(entry, entry))
     return choice
+
+
+def _rebased_row(choice: Row, before: Row, after: Row) -> Row | None:
+    """What the player has said of the stock and the removed tiles holds for every choice."""
+    rows = (replace(each, removed=()) for each in (choice, before, after))
+    rebased = _rebased_face_up(*rows)
+    return rebased and replace(after, row=rebased.row)
 
 
 def _rebased_square(choice: Square, before: Square, after: Square) -> Square | None:
@@ -103,5 +130,5 @@ _REBASERS: dict[Layout, Callable[..., Position | None]] = {
     "square": _rebased_square,
     "columns": _rebased_columns,
     "sideways": _rebased_face_up,
-    "row": _rebased_face_up,
+    "row": _rebased_row,
 }

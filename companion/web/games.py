@@ -91,6 +91,13 @@ def start_from_photo() -> Response:
     def work(data: bytes) -> tuple[Shown, Shot]:
         photo = opened(data)
         reading = shared.photos.read(photo, game, rules, sets)
+        games = {c.position.game: c.position.layout for q in reading.questions for c in q.choices}
+        if len(set(games.values())) > 1:  # a saved game cannot change its layout
+            message = say(
+                "The photo does not tell which game this is. Choose one: {games}.",
+                games=", ".join(games),
+            )
+            raise CompanionError("which-game", message)
         judge = partial(shared.photos.reader.begin_with, reading)
         shown = shared.table.start(reading.position.game, setup, judge=judge, request=name)
         return shown, Shot.of(photo, data)
@@ -244,7 +251,7 @@ def _shot(game_id: str, seat: int) -> Shot:
 def _with_photo(shown: Shown, shot: Shot, index: int) -> Response:
     if shown.outlines is not None:
         seat = shown.game.state.seats[index]
-        moves = (seat.offer.seat if seat.offer else seat).moves
+        read = seat.offer.seat if seat.offer else seat
         services().photos.hold(
             shown.game.id,
             index,
@@ -252,7 +259,8 @@ def _with_photo(shown: Shown, shot: Shot, index: int) -> Response:
                 shot,
                 outlines=shown.outlines,
                 drawn_outline=shown.drawn_outline,
-                moves=moves,
+                contents={read.on_table(at): e for at, e in read.position.contents.items()},
+                moves=read.moves,
                 player=seat.key,
             ),
         )

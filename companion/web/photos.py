@@ -57,6 +57,8 @@ class Shot:
     source: bytes
     outlines: Mapping[Place, Outline] = field(default_factory=dict)
     """By table place."""
+    contents: Mapping[Place, str] = field(default_factory=dict)
+    """What was read at those places."""
     drawn_outline: Outline | None = None
     moves: int = 0
     """How many the seat had made. After more, a solitaire no longer lies as in the photo."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion import advice
+from companion.reading.results import Outline
 from companion.rules import (
     FACE_DOWN,
     Kind,
@@ -16,6 +17,7 @@ from companion.rules import (
     problems,
     score,
     standings,
+    tile_of,
 )
 from companion.table import SavedGame, Seat, Setup, State, outcome, rounds
 from companion.table.table import Evening
@@ -150,10 +152,24 @@ def _photo(game_id: str, index: int, seat: Seat, shot: Shot | None) -> Json | No
     return {
         "url": f"/api/games/{game_id}/seats/{index}/photo?n={shot.serial}",
         "size": shot.size,
-        "outlines": [{"at": shown.in_position(at), "points": o} for at, o in shot.outlines.items()],
+        "outlines": [{"at": at, "points": o} for at, o in _outlines(shown, shot).items()],
         "drawn_outline": shot.drawn_outline if shown.moves == shot.moves else None,
         "current": shown.moves == shot.moves and not seat.offer,
     }
+
+
+def _outlines(seat: Seat, shot: Shot) -> dict[Place, Outline]:
+    """A tile that an answer or a correction has given another place takes its outline along."""
+    contents = seat.position.contents
+    places = {entry: at for at, entry in contents.items() if tile_of(entry)}
+    stayed, moved = {}, {}
+    for at, outline in shot.outlines.items():
+        entry = shot.contents.get(at, "")
+        if entry in places and contents.get(seat.in_position(at)) != entry:
+            moved[places[entry]] = outline
+        else:
+            stayed[seat.in_position(at)] = outline
+    return stayed | moved
 
 
 def _round(setup: Setup, state: State) -> Json:

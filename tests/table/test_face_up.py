@@ -6,7 +6,7 @@ import pytest
 
 from companion.following.record import Fix
 from companion.following.verdict import Verdict
-from companion.reading.results import Doubt, Question
+from companion.reading.results import Choice, Doubt, Question
 from companion.rules import DrawNext, Mend, Remove, TakeBack, TurnUp, say
 from companion.table import Setup, archive
 from tests.rules.games import luzon, row
@@ -101,6 +101,21 @@ def test_counting_the_stock_answers_the_question_about_it(join):
     assert game.seat.questions
     game.act("stock", count=12)
     assert (game.seat.questions, game.position.stock) == ((), 12)
+
+
+@pytest.mark.parametrize(
+    ("choice", "tiles", "doubted"), [(0, "2-6 0-4 1-6 1-4 1-1", 0), (1, "1-1 1-4 1-6 0-4 2-6", 4)]
+)
+def test_saying_which_end_is_which_keeps_corrections_and_doubts(join, choice, tiles, doubted):
+    ends = (ROW, ROW.with_pile(0, ROW.row[::-1]))
+    choices = tuple(Choice(end.row[-1], end, (Mend(end, afresh=True),)) for end in ends)
+    asked = (Question("which-end", say("Which?"), choices), Question("other", say("Check.")))
+    game = join(ROW, questions=asked, doubts=(Doubt(say("Sure?"), (0, 0), ("2-5",)),))
+    game.act("entry", at=[0, 1], entry="0-4")
+    game.act("stock", count=12)
+    game.act("answer", question=0, choice=choice)
+    assert (game.position, game.seat.questions) == (row(tiles, 12), asked[1:])
+    assert [doubt.at for doubt in game.seat.doubts] == [(0, doubted)]
 
 
 def test_a_picture_may_show_that_a_tile_came_and_went_unseen(join):

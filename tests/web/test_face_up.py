@@ -7,8 +7,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from companion.reading.results import Choice, Question
 from companion.rules import GAMES, position_from_json
-from tests.web.helpers import Phone
+from tests.web.helpers import PICTURE, Phone
 from tests.web.test_browser import audit, control, settled, tap, tap_exactly
 
 
@@ -70,6 +71,14 @@ def test_a_row_that_stops_at_an_unknown_tile_is_still_reviewed(client):
     review = phone.get("/seats/0/review")
     assert (len(review["turns"]), review["is_forecast"]) == (2, True)
     assert 0 < review["result"] < review["expected"]
+
+
+def test_a_photo_that_fits_two_layouts_starts_no_game(client, reader):
+    either = (GAMES["castle-rock"].opening(), GAMES["jubilee"].opening())
+    choices = tuple(Choice(position.game, position) for position in either)
+    reader.will_read(either[1], questions=(Question("which-game", "?", choices),))
+    refused = client.post("/api/games/from-photo", data=PICTURE).json["error"]
+    assert (refused["code"], client.get("/api/games").json["games"]) == ("which-game", [])
 
 
 def press(page, name):

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from PIL import Image, ImageOps
 
 from companion.cli import companion
+from companion.rules import position_from_json
 from companion.samples import FOLDER
 from tests.web.helpers import TRUTH
 
@@ -38,6 +39,25 @@ def test_the_samples_are_read(client):
     assert domingo["score"] == TRUTH["domingo.jpg"]["score"]
     patience = client.post("/api/games/from-photo?game=patience&sample").json["seats"][0]
     assert patience["position"]["columns"] == TRUTH["patience.jpg"]["columns"]
+
+
+@pytest.mark.parametrize("game", ["luzon", "castle-rock"])
+def test_a_sample_that_is_turned_round_keeps_each_outline_on_its_tile(client, game):
+    def outlines(view):
+        [seat] = view["seats"]
+        contents = position_from_json(seat["position"]).contents
+        found = ((contents.get(tuple(each["at"])), each) for each in seat["photo"]["outlines"])
+        return {entry: each["points"] for entry, each in found if entry}
+
+    view = client.post(f"/api/games/from-photo?game={game}&sample").json
+    truth = json.loads((FOLDER / "generated.json").read_text())[f"{game}.jpg"]
+    read = position_from_json(view["seats"][0]["position"])
+    assert read == position_from_json(truth)
+    answer = {"type": "answer", "question": 0, "choice": 1}
+    turned = client.post(f"/api/games/{view['id']}/actions", json=answer).json
+    assert position_from_json(turned["seats"][0]["position"]) != read
+    assert outlines(turned) == outlines(view)
+    assert len(outlines(view)) == len(read.contents)
 
 
 @pytest.mark.parametrize("part", [1, 0.6], ids=["whole", "a corner out of frame"])
