@@ -110,6 +110,8 @@ def _by_photos(film: Film, takes: list[Take], every: int) -> Counter[str]:
     for take in [take for take in takes if take.kind == "move"][every - 1 :: every]:
         game.take(verdict := judge_photo(Photo.from_array(take.picture), game.record), True)
         right = same_position(take.position, game.seat.position)
+        stocks = {getattr(each, "stock", 0) for each in (take.position, game.seat.position)}
+        tally.update({"photos stock off": len(stocks) > 1})
         is_silent = not right and verdict.matches and not game.seat.doubts
         tally.update({"photos": 1, "photos right": right, "photos silent": is_silent})
     return tally
@@ -132,7 +134,8 @@ def films(games: tuple[str, ...], seed: int, count: int, every: int, misses: int
         back, photos = tally["taken-back"], tally["photos"]
         return (
             f"{summary(tally)}, taken back {tally['taken-back right']}/{back}; "
-            f"photos {tally['photos right']}/{photos}, silently wrong {tally['photos silent']}"
+            f"photos {tally['photos right']}/{photos}, silently wrong {tally['photos silent']}, "
+            f"with the stock miscounted {tally['photos stock off']}"
         )
 
     with TemporaryDirectory() as folder, serving(folder) as server:

@@ -27,7 +27,9 @@ def _replayed(record: Record, moves: Sequence[AnyMove]) -> Iterator[tuple[Positi
 
 
 def _sentences(record: Record, moves: Sequence[AnyMove]) -> Iterator[str]:
-    for position, move in _replayed(record, moves):
+    for (position, move), after in zip(_replayed(record, moves), (*moves[1:], None), strict=False):
+        if isinstance(move, DrawNext) and isinstance(after, TurnUp):
+            continue  # naming the new tile tells of its draw too
         if isinstance(move, TakeBack):
             yield say("The last move was taken back.")
         elif isinstance(move, Mend):

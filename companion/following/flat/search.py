@@ -139,7 +139,8 @@ class _Search:
         for move in step.moves:
             position = move.position if isinstance(move, Mend) else self.game.apply(position, move)
         cost = run.cost + step.extra
-        cost += step.pace * self.pace.further if run.played else self.pace.first
+        further = step.pace if run.played else max(step.pace - 1, 0)
+        cost += further * self.pace.further + self.pace.first * (not run.played)
         if step.is_under_way:
             return replace(run, cost=cost, lying=position)
         moves = run.moves + step.moves

@@ -10,8 +10,8 @@ from companion.rules import AnyMove, Mend, Position, Remove, say
 
 RARE_SLIP = ILLEGAL + 4
 """The cost of a move that nobody would take for legal, such as removing a covered tile."""
-_UNDER_WAY = 3.0
-"""The cost of a view being taken when only some of a removal's tiles have been lifted."""
+_UNDER_WAY = {True: 3.0, False: 5.0}
+"""The cost of only some of a removal's tiles having been lifted: for a camera, and in a photo."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Steps:
             return
         wholes = (set(each.entries) for each in legal if isinstance(each, Remove))
         if len(missing) not in self.sizes and any(whole.issuperset(missing) for whole in wholes):
-            yield Step((move,), _UNDER_WAY, is_under_way=True)
+            yield Step((move,), _UNDER_WAY[self.evidence.is_placed], is_under_way=True)
             return
         objection = say(
             "That move is not allowed. {reason} Put {tiles} back.",

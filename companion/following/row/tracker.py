@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from companion.following.flat.steps import RARE_SLIP, Step, Steps, against_the_rules
 from companion.following.flat.tracker import FlatTracker
-from companion.following.hypothesis import ILLEGAL, MISREAD
+from companion.following.hypothesis import ILLEGAL, MISREAD, Hypothesis, Sight
 from companion.following.record import Record
 from companion.reading.flat.spots import Spot
-from companion.reading.results import Reading
+from companion.reading.results import Doubt, Reading
 from companion.rules import (
     ALL_TILES,
     UNKNOWN,
@@ -23,15 +23,26 @@ from companion.rules import (
     say,
     tile_name,
 )
+from companion.vision.detections import Detections
 
 _QUICK = 0.5
 """A draw takes no thought, so it costs this share of another move that no view has shown."""
 _SEEN_ASIDE, _NEVER_SEEN = 0.5, 1.5
 """The cost of a tile being drawn and removed between two views, by whether it is then in view."""
+_NOT_WITH_THE_REST = 2.0
+"""The cost of such a tile being out of view, where another new one lies outside the row."""
 _STRAY = 5.0
 """The cost of each tile that lies face up outside the row, though it should be in the stock."""
+_MANY_DRAWS = 3
+"""So many new tiles are tried together as well as one by one."""
+_MOST_UNSEEN = 3
+"""A stock that looks smaller by more tiles than this lies partly out of view."""
 _VIEWS_TRIED, _NAMES_TRIED = 4, 3
 """The next tile is sought in so many views, by so many of its likeliest names."""
+
+
+def _likely(spot: Spot) -> Iterator[str]:
+    return (name for name, cost in spot.costs.items() if name and cost <= MISREAD)
 
 
 class _RowSteps(Steps):
@@ -44,11 +55,28 @@ class _RowSteps(Steps):
         else:
             yield from (step for step in super().legal(row) if step.moves != (DrawNext(),))
         if row.stock and UNKNOWN not in row.row[:-1]:
-            names = dict.fromkeys(self._strays(row), _SEEN_ASIDE) | self._new_names(row)
+            strays = self._strays(row)
+            names = dict.fromkeys(strays, _SEEN_ASIDE) | self._new_names(row)
             for name, extra in names.items():
                 yield Step((DrawNext(), TurnUp(0, name)), extra, _QUICK)
             if UNKNOWN not in row.row:
-                yield Step((DrawNext(),), _NEVER_SEEN, _QUICK)
+                yield Step((DrawNext(),), _NEVER_SEEN + _NOT_WITH_THE_REST * bool(strays), _QUICK)
+                yield from self._long_draws(row)
+
+    def _long_draws(self, row: Row) -> Iterator[Step]:
+        """Yield many draws in one step, since no view fits well until nearly all are made."""
+        spots = [spot for spot in self.evidence.views[0].piles[0] if spot.best]
+        new = [*takewhile(lambda spot: spot.best not in row.row, reversed(spots))][::-1]
+        if not _MANY_DRAWS <= len(new) <= row.stock:
+            return
+        best = [str(spot.best) for spot in new]
+        others = (
+            [*best[:n], name, *best[n + 1 :]] for n, s in enumerate(new) for name in _likely(s)
+        )
+        for names in {*map(tuple, others)}:
+            if len({*names, *row.contents.values()}) == len(names) + len(row.contents):
+                moves = (move for name in names for move in (DrawNext(), TurnUp(0, name)))
+                yield Step(tuple(moves), pace=_QUICK * len(names))
 
     def _unseen_removals(self, row: Row) -> Iterator[Remove]:
         """Yield the removals that take the "?" with them, if any tile would make them legal."""
@@ -64,7 +92,7 @@ class _RowSteps(Steps):
         known, names = set(row.contents.values()), dict[str, float]()
         for number in {self.evidence.fit(row)[1], *range(_VIEWS_TRIED)}:
             for spot in self._next_spots(row, number, at_left):
-                likely = (n for n, c in spot.costs.items() if n and n not in known and c <= MISREAD)
+                likely = (name for name in _likely(spot) if name not in known)
                 names |= dict.fromkeys(islice(likely, _NAMES_TRIED), 0.0)
         return names
 
@@ -114,6 +142,18 @@ class _RowSteps(Steps):
 class RowTracker(FlatTracker):
     invitation = say("Turn up three tiles side by side, with room for the row to grow.")
     steps = _RowSteps
+
+    def sight(self, detections: Detections, record: Record, account: Hypothesis) -> Sight:
+        """A tile that was drawn and removed alone between two photos shows only in the stock."""
+        sight, evidence = super().sight(detections, record, account), account.view.evidence
+        backs = sum(tile.is_back for tile in evidence.spread.others(account.view.view.spots))
+        stock = as_row(account.end).stock
+        if evidence.is_placed or not (
+            account.moves and backs and 0 < stock - backs <= _MOST_UNSEEN
+        ):
+            return sight
+        message = say("The stock was taken to have {count} tiles. Check that.", count=stock)
+        return replace(sight, doubts=(Doubt(message),))
 
     def as_it_is(self, record: Record, reading: Reading) -> tuple[Reading, bool]:
         """What the record knows of the stock and of the removed tiles is kept."""
