@@ -1,6 +1,7 @@
 """Everything that the nets make of one photo, before any game is thought of."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from companion.vision import affine, classes
 from companion.vision.affine import Array
-from companion.vision.finder import Candidates, find
+from companion.vision.finder import Candidates, FinderOutput, find
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 from companion.vision.reader import Cells, Reader, Tops
@@ -136,6 +137,26 @@ class Detections:
         if (span := piece_span(self.reader)) is None:
             span = np.full(2, self.pyramid.longest / _FALLBACK_HALVES)
         return whole(self.pyramid, span)
+
+    def near(self, points: Array, reach: float) -> "Detections":
+        """Return the same look with only what lies within `reach` halves of any of the points.
+
+        Nothing else is then read, which saves most of the time on a crowded table.
+        """
+
+        def kept(candidates: Candidates) -> Candidates:
+            away = np.abs(affine.within(candidates.patches, points.reshape(-1, 2))).max(-1)
+            return candidates[(away < reach).any(1)]
+
+        halves, dice = kept(self.found.halves), kept(self.found.dice)
+        return self._with(replace(self.found, halves=halves, dice=dice), self.reader)
+
+    def _with(self, found: FinderOutput, reader: Reader) -> "Detections":
+        other = copy(self)
+        other.found, other.reader = found, reader
+        for cached in ("_read_halves", "dice"):
+            vars(other).pop(cached, None)
+        return other
 
     def thorough(self) -> "Detections":
         return Detections(self.photo, lambda _: self._region, self.reader.adapter, thorough=True)

@@ -25,6 +25,7 @@ class Pyramid:
         self._photo = photo
         self.base: Array = photo.pixels(FIRST_LOOK)
         self.height, self.width = self.base.shape[:2]
+        self.size = np.array([self.width, self.height])
         self.longest = max(self.height, self.width)
         self._octaves: dict[int, Array] = {0: self.base}
         self._most_detail = min(2, round(math.log2(max(photo.size) / self.longest)))

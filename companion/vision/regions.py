@@ -43,8 +43,7 @@ def _scale_for(span: Array) -> Array:
 
 def whole(pyramid: Pyramid, span: Array) -> SearchRegion:
     """Return all of the picture, scaled for halves of this width and height."""
-    limits = np.array([pyramid.width, pyramid.height])
-    return SearchRegion.of(Plane(np.eye(3)), np.zeros(2), limits, _scale_for(span))
+    return SearchRegion.of(Plane(np.eye(3)), np.zeros(2), pyramid.size, _scale_for(span))
 
 
 def around(pyramid: Pyramid, patches: Array, margin: float, flat: bool) -> SearchRegion:
@@ -52,10 +51,10 @@ def around(pyramid: Pyramid, patches: Array, margin: float, flat: bool) -> Searc
 
     If they lie `flat`, far ones are made as large as near ones.
     """
-    level = horizon(patches) if flat else Plane(np.eye(3))
+    level = horizon(patches, pyramid.size) if flat else Plane(np.eye(3))
     patches = level.flattened(patches)
     span, centres = np.median(affine.spans(patches), 0), patches[:, :, 2]
     low, high = centres.min(0) - margin * span, centres.max(0) + margin * span
     if not flat:
-        low, high = low.clip(0), np.minimum(high, (pyramid.width, pyramid.height))
+        low, high = low.clip(0), np.minimum(high, pyramid.size)
     return SearchRegion.of(level, low, high, _scale_for(span))

@@ -101,3 +101,11 @@ def test_a_blank_under_a_die_whose_tile_was_missed_makes_doubt(monkeypatch):
     monkeypatch.setattr("companion.reading.pieces.paired", without_covered)
     seen = see(photo_of([*HAND, tile, *dice], tilt=10))
     assert (seen.pips, seen.dice, seen.sure) == (20, [3, 4], False)
+
+
+def test_a_look_near_one_tile_reads_no_other():
+    detections = Detections(photo_of([*HAND, Die(-1.8 + 1j, 0.5, 4)]))
+    values = detections.halves.kinds.argmax(1)
+    near = detections.near(detections.halves.centres[values == 3], 1.2)
+    assert (sorted(near.halves.kinds.argmax(1)), len(near.dice[0])) == ([3, 4], 0)
+    assert len(detections.halves) == len(values) >= 6

@@ -4,6 +4,7 @@ import numpy as np
 
 from companion.reading.columns.evidence import Slot
 from companion.rules import ALL_TILES
+from companion.rules.positions import COLUMNS
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.plane import Plane
@@ -11,8 +12,8 @@ from companion.vision.reader import Cells
 
 LATE = 3.0
 """Halves from the base line beyond which a tile or two are spare ones, and no column."""
-_PERHAPS_A_TILE = 8.0
-"""While tiles are missing, a place may hold one at up to this cost. Bare table costs over 10."""
+_PERHAPS_A_TILE = 6.0
+"""While tiles are missing, a place may hold one at up to this cost. Bare table costs more."""
 _MOST_FURTHER = 8
 """The most tiles that are sought beyond those that the finder saw in a column."""
 
@@ -28,21 +29,30 @@ def _tile_cost(slot: Slot) -> float:
     return min(slot.back, float(slot.faces.min())) - slot.empty
 
 
+def _tiles_in(column: list[Slot]) -> int:
+    return sum(_tile_cost(slot) < 0 for slot in column)
+
+
 def _missing(columns: list[list[Slot]]) -> int:
-    return len(ALL_TILES) - sum(_tile_cost(slot) < 0 for column in columns for slot in column)
+    return len(ALL_TILES) - sum(map(_tiles_in, columns))
 
 
 def to_their_ends(
     detections: Detections, plane: Plane, columns: list[list[Slot]], arms: Array, step: float
 ) -> list[list[Slot]]:
-    """Go on down each column, a tile at a time, until bare table is seen.
+    """Go on down each column, a tile at a time, until bare table or two doubtful places.
 
     Each step starts from where the last tile was seen, since a plane is poor far from its tiles.
     """
     columns = [list(column) for column in columns]
     for _ in range(_MOST_FURTHER):
         limit = _PERHAPS_A_TILE * (_missing(columns) > 0)
-        if not (unended := [column for column in columns if _tile_cost(column[-1]) < limit]):
+        unended = [
+            column
+            for column in columns
+            if _tile_cost(column[-1]) < limit and min(map(_tile_cost, column[-2:])) < 0
+        ]
+        if not unended:
             break
         middles = np.array([plane.points_of(c[-1].patches[:, :, 2]).mean(0) for c in unended])
         cells = detections.reader.cells(plane.patches_at(middles[:, None] + (0, step) + arms))
@@ -65,7 +75,10 @@ def from_their_bases(columns: list[list[Slot]], step: float) -> list[list[Slot]]
         costs = {n: _tile_cost(columns[n][starts[n] - 1]) for n in late}
         if min(costs.values(), default=np.inf) < _PERHAPS_A_TILE:
             starts[min(costs, key=costs.__getitem__)] -= 1
-    return [
-        column[start:] if start * step < LATE or len(column) - start > 3 else []
+    kept = [
+        column[start:] if start * step < LATE or _tiles_in(column) > 2 else []
         for column, start in zip(columns, starts, strict=True)
     ]
+    if sum(map(bool, kept)) > COLUMNS:  # a gap between two columns can pass for plain backs
+        min(filter(None, kept), key=lambda own: max(s.back - s.faces.min() for s in own)).clear()
+    return kept

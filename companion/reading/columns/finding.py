@@ -8,7 +8,7 @@ from companion.reading.columns.ends import LATE, from_their_bases, slots_of, to_
 from companion.reading.columns.evidence import DetectedColumn, DetectedColumns
 from companion.rules import ALL_TILES
 from companion.rules.positions import COLUMNS
-from companion.vision import classes
+from companion.vision import affine, classes
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.plane import Plane
@@ -28,6 +28,10 @@ _LEAST_HALVES = 4
 """Fewer halves give no plane."""
 _MOST_OF_A_SET = 44
 """From so many clear halves of the 56, the faint ones are not needed."""
+_SLANTED = 45
+"""Degrees from straight down from which the columns tell the perspective better than the halves."""
+_STRAIGHT = (10.0, 100.0)
+"""These hold the columns' lean and their convergence near none, as one short column would."""
 
 
 @dataclass(frozen=True)
@@ -104,12 +108,10 @@ def _direction(plane: Plane, halves: Cells) -> Direction:
     late = np.abs(starts - base).clip(0, LATE)
     backs = halves.chance_of(classes.BACK) > 0.5
     faces = np.array([(~backs[group]).sum() for group in groups])
-    kept = np.argsort(late - np.minimum(sizes, 4) - 1.5 * np.minimum(faces, 2), kind="stable")[
-        :COLUMNS
-    ]
-    is_column = (late[kept] < LATE) | (sizes[kept] > 4)
+    order = np.argsort(late - np.minimum(sizes, 4) - 1.5 * np.minimum(faces, 2), kind="stable")
+    kept = np.array([n for n in order[:COLUMNS] if late[n] < LATE or sizes[n] > 4], int)
     # A face-up tile far from the base line may end a column whose backs were all missed.
-    kept, perhaps = kept[is_column], kept[~is_column & (faces[kept] > 1)]
+    perhaps = [n for n in order[: COLUMNS + 1] if n not in kept and faces[n]]
     misplaced = sum((backs[groups[n]] & (np.cumsum(~backs[groups[n]]) > 1)).sum() for n in kept)
     cost = 2 * late[kept].sum() + misplaced + 4 * (faces[kept] == 0).sum()
     cost += 2 * (len(halves) - sizes[kept].sum())
@@ -120,6 +122,21 @@ def _direction(plane: Plane, halves: Cells) -> Direction:
     )
 
 
+def _with_parallel_columns(direction: Direction) -> Plane:
+    """The plane in which the columns do not converge. The finder underrates a far tile's slant."""
+    middles = _middles(direction.halves, direction.places, direction.sideways)
+    if not direction.groups:
+        return direction.plane
+    centre = middles[np.concatenate(direction.groups)].mean(0)
+    columns = [middles[group] - centre for group in direction.groups]
+    across, along = np.concatenate([column - column.mean(0) for column in columns]).T
+    xs = np.concatenate([np.full(len(column), column[:, 0].mean()) for column in columns])
+    terms = np.c_[along, -xs * along]
+    lean, converging = np.linalg.solve(terms.T @ terms + np.diag(_STRAIGHT), terms.T @ across)
+    change = np.array([[1, lean, 0], [0, 1, 0], [0, converging, 1]])
+    return Plane(direction.plane.moved(origin=tuple(centre)).matrix @ change)
+
+
 def directions(detections: Detections) -> list[Direction]:
     """The ways that the columns may run. Of equally likely ones, the player's is the bottom."""
     # A checked cloth is full of faint backs. Where most of a set is clear, those are not needed.
@@ -128,10 +145,16 @@ def directions(detections: Detections) -> list[Direction]:
     if len(halves) < _LEAST_HALVES:
         return []
     clear = halves.is_half > 0.97
-    plane = Plane.under(
-        halves.patches[clear] if clear.sum() >= 3 * _LEAST_HALVES else halves.patches
-    )
-    found = (_direction(plane.moved(quarters), halves) for quarters in range(4))
+    patches = halves.patches[clear] if clear.sum() >= 3 * _LEAST_HALVES else halves.patches
+    plane = Plane.under(patches, detections.pyramid.size)
+    found = [_direction(plane.moved(quarters), halves) for quarters in range(4)]
+    best = min(range(4), key=lambda quarters: found[quarters].cost)
+    if found[best].groups and np.median(affine.tilts(patches)) > _SLANTED:
+        parallel = found[best]
+        for _ in range(2):  # the second time, far halves have joined their columns
+            parallel = _direction(_with_parallel_columns(parallel), halves)
+        # Columns may also have been laid to converge, so the first plane stays as a rival.
+        found.insert(0, replace(parallel, cost=found[best].cost))
     return sorted((each for each in found if each.groups), key=lambda each: each.cost)
 
 

@@ -113,7 +113,7 @@ def find_columns(
             ways.append((ways[0][0].from_behind(), _FROM_THE_FAR_SIDE))
     else:
         found = directions(detections)
-        for direction in found[:3]:
+        for direction in found[:4]:
             if direction.cost < found[0].cost + _CLOSE_DIRECTION:
                 turned = 1 - direction.rightwards @ rightwards
                 cost = direction.cost + turned * (_AGAINST_THE_SIDE if side else _FROM_ELSEWHERE)

@@ -174,6 +174,17 @@ def _is_another_game(seen: SeenColumns, broken: Sequence[Problem]) -> bool:
     return len(broken) > 2 and bool(fitting_games(seen.position().columns))
 
 
+def _is_counted_otherwise(found: list[SeenColumns]) -> bool:
+    """Whether the same columns, measured on another plane, nearly as well have other heights."""
+    best, heights = found[0], [list(map(len, each.guesses[0].columns)) for each in found]
+    return any(
+        each.cost < best.cost + _CLOSE_DIRECTION
+        and each.detected.rightwards @ best.detected.rightwards > 0.9
+        and own != heights[0]
+        for each, own in zip(found, heights, strict=True)
+    )
+
+
 def read_columns(
     photo: Photo, detections: Detections, game: str | None, rules: Rules, side: str | None = None
 ) -> Reading:
@@ -196,7 +207,7 @@ def read_columns(
         raise refusals.another_game(seen.game.title)
     doubts += map(Doubt, advice)
     others = (each for each in found if each.detected.rightwards @ seen.detected.rightwards < 0.9)
-    if seen.detected.stacked or miscounted:
+    if seen.detected.stacked or miscounted or _is_counted_otherwise(found):
         doubts.append(Doubt(say("Check how many tiles each column has.")))
     elif any(other.cost < seen.cost + _CLOSE_DIRECTION for other in others):
         doubts.append(Doubt(say("Check that the columns were read from the right end.")))
