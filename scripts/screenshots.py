@@ -71,6 +71,25 @@ def arrow(page: Page, table: Table) -> None:
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
 
 
+def luzon(page: Page, table: Table) -> None:
+    sample(page, "luzon")
+    page.locator("#checks button").first.click()
+    page.wait_for_selector("#checks button", state="detached")
+    page.click("main:not([aria-busy]) ~ .bar #hint")
+    page.wait_for_selector("#board .hinted")
+    page.evaluate("scrollTo(0, 0)")
+
+
+def castle_rock(page: Page, table: Table) -> None:
+    game = table.start("castle-rock", Setup(deal=3)).game
+    for _ in range(14):
+        table.act(game.id, {"type": "draw"})
+    page.goto(f"/games/{game.id}")
+    page.click("#hint")
+    page.wait_for_selector("#board .hinted")
+    page.evaluate("scrollTo(0, 0)")
+
+
 def drafted(table: Table, names: list[str], rounds: int, choice: int = 0) -> SavedGame:
     """A draft played by the hints' `choice`-th place, and into the next round by one tile."""
     chance = Random(4)
@@ -128,6 +147,8 @@ SHOTS: dict[Callable[[Page, Table], None], dict[str, Any]] = {
     correcting: {},
     patience: DARK,
     arrow: {},
+    luzon: {},
+    castle_rock: JAPANESE,
     draft: {},
     standings: DARK | JAPANESE,
     review: {},
@@ -159,7 +180,9 @@ def main() -> None:
                 prepare(page, Table(Path(folder)))
                 page.wait_for_selector("main:not([aria-busy])")
                 picture = Image.open(io.BytesIO(page.screenshot()))
-                picture.save(options.into / f"{prepare.__name__}.webp", quality=85)
+                picture.save(
+                    options.into / f"{prepare.__name__.replace('_', '-')}.webp", quality=85
+                )
 
 
 if __name__ == "__main__":

@@ -24,7 +24,15 @@ const flat = (children) => [children].flat(Infinity).filter((child) => child || 
 
 /** @type {<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, attributes?: object, ...children: unknown[]) => HTMLElementTagNameMap[Tag]} */
 export const h = (tag, attributes, ...children) =>
-  fill(document.createElement(tag), attributes, children);
+  fill(document.createElement(tag), attributes, flat(children).map(unbroken));
+
+/** Browsers would break a line at the hyphen of a tile's name, such as 3-4. */
+function unbroken(child) {
+  const parts = typeof child === "string" ? child.split(/(\b[0-6]-[0-6]\b)/) : [];
+  if (parts.length < 2) return child;
+  const span = (attributes, content) => fill(document.createElement("span"), attributes, content);
+  return span(null, parts.map((part, k) => (k % 2 ? span({ class: "tile-name" }, part) : part)));
+}
 
 /** @type {(tag: keyof SVGElementTagNameMap, attributes?: object, ...children: unknown[]) => SVGElement} */
 export const svg = (tag, attributes, ...children) =>

@@ -76,5 +76,6 @@ function openRemoved() {
 export function removedButton() {
   const { row, stock, removed } = table.seat.position;
   const count = Math.max(SET - row.length - stock, removed.length);
-  return !table.view.dealt && button(t("Removed tiles: {known} of {count} known", { known: removed.length, count }), openRemoved);
+  const label = count > removed.length ? t("Removed tiles: {known} of {count} known", { known: removed.length, count }) : t("Removed tiles: {count}", { count });
+  return !table.view.dealt && button(label, openRemoved);
 }
