@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from time import monotonic
 
 from companion import following
 from companion.following.verdict import Verdict
@@ -16,6 +17,8 @@ from companion.vision.photo import Photo, Pixels
 
 OVER_PAUSE = 1.0
 """Seconds between frames once the game is over."""
+IDLE_SECONDS = 15.0
+"""A camera that sends no frame for so long has gone. If it comes back, it finds the game anew."""
 
 
 def not_following() -> CompanionError:
@@ -49,6 +52,7 @@ class Session:
         self._hold(game)
         self._lock = threading.Lock()
         self._frame: Pixels | None = None
+        self._fed_at = monotonic()
         self.calibrate(saved)
 
     def calibrate(self, saved: Saved) -> None:
@@ -62,10 +66,16 @@ class Session:
             self._drawn_outline: Outline | None = None
             self._publish()
 
+    def rest_if_idle(self, saved: Saved) -> None:
+        """Let go of the pictures of a camera that has gone without a word, as in a closed tab."""
+        if self._frame is not None and monotonic() - self._fed_at > IDLE_SECONDS:
+            self._frame = None
+            self.calibrate(saved)
+
     def feed(self, frame: Pixels, seconds: float) -> Scene:
         with self._lock:
             self._catch_up()
-            self._frame = frame
+            self._frame, self._fed_at = frame, monotonic()
             # Clearing the table afterwards must not take the game apart.
             verdict = None if self._is_over else self._watcher.feed(frame, seconds, self._record)
             if verdict and verdict.settled:

@@ -32,7 +32,10 @@ class Sessions:
         """`camera` names a browser's. None is the laptop's, which then leaves any other game."""
         name = camera if camera is not None else camera_name(self.laptop_camera().number)
         with self._lock:
-            session = Session(self._table, game_id, seat, name, self.file.load())
+            saved = self.file.load()
+            session = Session(self._table, game_id, seat, name, saved)
+            for other in self._by_ticket.values():
+                other.rest_if_idle(saved)
             kept = [
                 (ticket, other)
                 for ticket, other in self._by_ticket.items()

@@ -182,3 +182,14 @@ def test_in_a_draft_a_tile_beside_the_square_is_not_drawn(data_folder, monkeypat
     assert (evening.seat.position, evening.game.cursor) == (DRAWN, steps)
     evening.see(LAID)
     assert evening.seat.position == LAID
+
+
+def test_a_camera_that_has_gone_keeps_no_picture_and_can_come_back(evening, monkeypatch):
+    evening.session.rest_if_idle(Saved())
+    assert evening.session.picture().size
+    monkeypatch.setattr("companion.live.session.monotonic", lambda: float("inf"))
+    evening.session.rest_if_idle(Saved())
+    with pytest.raises(CompanionError, match="Waiting for the camera"):
+        evening.session.picture()
+    evening.see(LAID)
+    assert evening.seat.position == LAID

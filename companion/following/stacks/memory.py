@@ -154,6 +154,17 @@ def _has_slid(top: Top, found: Slot, left: list[Slot]) -> bool:
     return bare and found.cost(top.column[-1], True) < _SLID
 
 
+def _but_for_untouched(
+    detections: Detections, tops: list[Top], same: list[bool | None]
+) -> Detections:
+    """The look without the halves on and under tops that are as they were, to save reading them."""
+    found = detections.found.halves.patches[:, :, 2]
+    away = np.array([np.abs(affine.within(top.patches, found)).max(-1).min(0) for top in tops])
+    changed = np.array([not each for each in same])
+    is_wanted = away[changed].min(0, initial=np.inf) < away.min(0) + 0.5
+    return detections.near(found[is_wanted], 0.5)
+
+
 def _places(detections: Detections, tops: list[Top], same: list[bool | None]) -> list[list[Slot]]:
     """For each stack, the places at which its top may now be, each with its own costs."""
     places: list[list[Slot]] = [[] for _ in tops]
@@ -169,7 +180,7 @@ def _places(detections: Detections, tops: list[Top], same: list[bool | None]) ->
     ]
     cells = detections.reader.cells(np.concatenate([patches for _, patches in tried]))
     asked = [(k, top_slot(detections, cells[2 * n : 2 * n + 2])) for n, (k, _) in enumerate(tried)]
-    for tile in possible_tops(detections):
+    for tile in possible_tops(_but_for_untouched(detections, tops, same)):
         costs = [_strangeness(top, tile.halves.patches) for top in tops]
         k, slot = int(np.argmin(costs)), top_slot(detections, tile.halves)
         left = [old for j, old in asked if j == k]
