@@ -104,16 +104,20 @@ def _views_a_second(film: Film, takes: list[Take]) -> float:
 
 
 def _by_photos(film: Film, takes: list[Take], every: int) -> Counter[str]:
-    """Follow a film by some of its pictures, with nothing remembered from one to the next."""
+    """Judge some of a film's pictures as photos. After a miss, the true position is typed in."""
     game, tally = UnsavedGame(film.game), Counter[str]()
     game.join(takes[0].position)
     for take in [take for take in takes if take.kind == "move"][every - 1 :: every]:
         game.take(verdict := judge_photo(Photo.from_array(take.picture), game.record), True)
-        right = same_position(take.position, game.seat.position)
-        stocks = {getattr(each, "stock", 0) for each in (take.position, game.seat.position)}
-        tally.update({"photos stock off": len(stocks) > 1})
-        is_silent = not right and verdict.matches and not game.seat.doubts
-        tally.update({"photos": 1, "photos right": right, "photos silent": is_silent})
+        if _in_order(game.seat.position) == _in_order(take.position):
+            outcome = "right"
+        elif not verdict.matches:
+            outcome = "asked or refused"
+        else:
+            outcome = "stock off" if same_position(take.position, game.seat.position) else "wrong"
+        tally.update({"photos": 1, outcome: 1})
+        if outcome != "right":
+            game.join(take.position)
     return tally
 
 
@@ -131,12 +135,9 @@ def films(games: tuple[str, ...], seed: int, count: int, every: int, misses: int
     totals = {game: Counter[str]() for game in games}
 
     def told(tally: Counter[str]) -> str:
-        back, photos = tally["taken-back"], tally["photos"]
-        return (
-            f"{summary(tally)}, taken back {tally['taken-back right']}/{back}; "
-            f"photos {tally['photos right']}/{photos}, silently wrong {tally['photos silent']}, "
-            f"with the stock miscounted {tally['photos stock off']}"
-        )
+        back = f"taken back {tally['taken-back right']}/{tally['taken-back']}"
+        keys = ("photos", "right", "asked or refused", "stock off", "wrong")
+        return f"{summary(tally)}, {back}; " + ", ".join(f"{key} {tally[key]}" for key in keys)
 
     with TemporaryDirectory() as folder, serving(folder) as server:
         for film in _films(games, seed, count):

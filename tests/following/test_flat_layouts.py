@@ -127,6 +127,14 @@ def test_a_tile_that_came_and_went_is_named_only_if_it_is_seen(aside, gone):
     assert game.position == row("1-2 0-6 1-1", 22, gone)
 
 
+def test_a_last_tile_that_has_gone_between_photos_is_asked_about():
+    game = Watched("castle-rock", row("1-2 0-6 1-1", 25))
+    shown(game, row_photo("1-2 0-6 1-1 3-4"))
+    assert shown(game, row_photo("1-2 0-6 1-1")).kind == "asked"
+    game.act(type="answer", question=0, choice=1)
+    assert game.position == row("1-2 0-6 1-1", 22, "3-4")
+
+
 def test_one_photo_shows_the_whole_stock_drawn():
     tiles = whole_set()
     game = Watched("castle-rock", row(" ".join(tiles[:3]), 25))

@@ -1,7 +1,7 @@
 """How well any position fits a picture of a flat layout, by the view that suits it best."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import permutations
 
 from companion.following.hypothesis import MISREAD
@@ -9,11 +9,13 @@ from companion.following.record import Record
 from companion.reading.flat.spots import Spot
 from companion.reading.flat.spread import Run, Spread
 from companion.reading.flat.views import FlatLayout, Pile, View
-from companion.rules import UNKNOWN, Place, Position
+from companion.rules import UNKNOWN, Place, Position, tile_of
 
 _MOST_AGAINST = 10.0
 """The most that one place can say against what is known to lie there."""
-NOT_FOUND = 8.0
+_EACH_FURTHER_PIP = 1.2
+"""The cost of a misreading being off by one more pip."""
+_NOT_FOUND = 10.0
 """The cost of a tile in play being found nowhere."""
 _OUT_OF_VIEW = 2.8
 """The cost of a photo leaving out all the tiles that lie apart. A move costs nearly as much."""
@@ -22,6 +24,16 @@ _FAR_BEHIND, _MOST_VIEWS = 16.0, 150
 
 _Match = tuple[float, dict[int, Spot]]
 """A pile's cost, and the spot that shows each of its tiles."""
+
+
+@cache
+def unlikeness(name: str, other: str) -> float:
+    """Return how much less likely than one speck it is that a tile is taken for another."""
+    tiles = tile_of(name) or (), tile_of(other) or ()
+    pips = min(
+        sum(abs(a - b) for a, b in zip(tiles[0], t, strict=True)) for t in permutations(tiles[1])
+    )
+    return min(_EACH_FURTHER_PIP * max(pips - 1, 0), _MOST_AGAINST - MISREAD)
 
 
 class Evidence:
@@ -43,6 +55,7 @@ class Evidence:
         self._matches = [
             [runs.setdefault(key, {}) for key in enumerate(v.piles)] for v in self.views
         ]
+        self._fits: dict[tuple[Pile, ...], tuple[float, int]] = {}
         # A correction holds for as long as its tile lies at its place.
         contents = record.position.contents
         fixes = [fix for fix in record.fixes if not isinstance(fix.true, int) and fix.at]
@@ -65,19 +78,19 @@ class Evidence:
             # The view has gained by this tile lying in place, which it must then give back.
             cost += 0 if spot.is_plain else self.spread.gain(spot)
             return 0.0 if spot.best in self._phantoms else min(cost, _MOST_AGAINST)
-        if spot.best and {*spot.best[::2]} & {*entry[::2]}:
-            cost = min(cost, MISREAD)
+        if spot.best:
+            cost = min(cost, MISREAD + unlikeness(spot.best, entry))
         if entry in self._seen_as:
             seen = self._seen_as[entry]
             cost = min(cost, spot.costs.get(seen if seen is None else str(seen), cost))
         return cost
 
     def _missed(self, entry: str) -> float:
-        return 0.0 if self._seen_as.get(entry, entry) is None else NOT_FOUND
+        return 0.0 if self._seen_as.get(entry, entry) is None else _NOT_FOUND
 
     def _in_order(self, run: Run, pile: Pile) -> _Match:
         """Align tiles with spots, as two texts are aligned to find their edit distance."""
-        spots = [s for s in run if s.best or self.cost_at(s, UNKNOWN) < NOT_FOUND]
+        spots = [s for s in run if s.best or self.cost_at(s, UNKNOWN) < _NOT_FOUND]
         same = 0
         while same < min(len(spots), len(pile)) and spots[same].best == pile[same]:
             same += 1
@@ -110,7 +123,12 @@ class Evidence:
 
     def fit(self, position: Position) -> tuple[float, int]:
         """Return the least cost of a position, and the number of the view that gives it."""
-        piles, best = self.layout.in_play(position), (float("inf"), 0)
+        if (piles := self.layout.in_play(position)) not in self._fits:
+            self._fits[piles] = self._best_view(piles)
+        return self._fits[piles]
+
+    def _best_view(self, piles: tuple[Pile, ...]) -> tuple[float, int]:
+        best = float("inf"), 0
         for number, view in enumerate(self.views):
             if (cost := view.cost - self.least) >= best[0]:
                 break

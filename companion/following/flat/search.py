@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from companion.following.flat.evidence import Evidence
+from companion.following.flat.evidence import Evidence, unlikeness
 from companion.following.flat.steps import Step, Steps
 from companion.following.hypothesis import (
     MISREAD,
@@ -42,8 +42,8 @@ _TURNED_ROUND = 4.0
 """The cost of the first picture having been read from the wrong side of the table."""
 _TURNED_DOWN_AGAIN = 3.0
 """The cost of a draw being taken back, though the player has seen the tile."""
-_WAS_ANOTHER_TILE = WAS_MISREAD + 4
-"""The cost of both halves of a tile being wrong in the record."""
+_IMPOSSIBLE = 11.0
+"""The cost of legal moves or a mended tile leading to a position that breaks a rule."""
 _ODD_VIEW, _MOST_LEFT = 4.0, 7.5
 """The most that the way in which tiles lie counts as unexplained, and the most that may be so."""
 _PLAIN = 2.5
@@ -110,8 +110,7 @@ class _Search:
                 entry = position.contents[place]
                 for name in filter(None, islice(spot.costs, 3)):
                     if tile_of(entry) and spot.costs[name] < min(spot.costs[entry], MISREAD):
-                        is_alike = {*name[::2]} & {*entry[::2]}
-                        costs[entry, name] = WAS_MISREAD if is_alike else _WAS_ANOTHER_TILE
+                        costs[entry, name] = WAS_MISREAD + unlikeness(entry, name)
         for doubt in self.record.doubts:
             if entry := self.known.contents.get(doubt.at or (-1, -1), ""):
                 costs |= {(entry, str(name)): WAS_DOUBTED for name in doubt.candidates}
@@ -152,7 +151,7 @@ class _Search:
         total += self.steps.untold(run.position)
         if run.is_whole and total < self.best + _WINDOW and self._unknowns(run) <= self._unknowns():
             if not run.objection and self._breaks_more(run.position):
-                total += _WAS_ANOTHER_TILE
+                total += _IMPOSSIBLE
             if total < self.found.get(key := self._key(run.position), (_HOPELESS * 2,))[0]:
                 self.found[key], self.best = (total, run), min(self.best, total)
         return total
@@ -199,7 +198,8 @@ class _Search:
         evidence, end = self.evidence, run.position
         cost, number = evidence.fit(run.lying or end)
         view, shown = evidence.views[number], evidence.shown(end, number)
-        left = cost - max(view.cost - evidence.least - _ODD_VIEW, 0)
+        oddness = view.cost - evidence.least
+        left = cost - max(oddness - _ODD_VIEW, 0)
         # Where every tile has its spot, one more of them may be misread.
         is_matched = {s for s in view.spots if s.best} == set(shown.values())
         is_matched &= len(shown) == sum(map(len, self.layout.in_play(end)))
@@ -213,7 +213,7 @@ class _Search:
             end,
             self._shape(run),
             run.objection,
-            left < _PLAIN and (gone <= evidence.names or not evidence.is_placed),
+            cost - oddness < _PLAIN and (gone <= evidence.names or not evidence.is_placed),
             Seen(evidence, view, shown),
         )
 

@@ -8,7 +8,7 @@ from companion.following.flat.steps import RARE_SLIP, Step, Steps, against_the_r
 from companion.following.flat.tracker import FlatTracker
 from companion.following.hypothesis import ILLEGAL, MISREAD, Hypothesis, Sight
 from companion.following.record import Record
-from companion.reading.flat.spots import Spot
+from companion.reading.flat.spots import BLANK, Spot
 from companion.reading.results import Doubt, Reading
 from companion.rules import (
     ALL_TILES,
@@ -22,6 +22,7 @@ from companion.rules import (
     columns,
     say,
     tile_name,
+    tile_of,
 )
 from companion.vision.detections import Detections
 
@@ -31,7 +32,7 @@ _SEEN_ASIDE, _NEVER_SEEN = 0.5, 1.5
 """The cost of a tile being drawn and removed between two views, by whether it is then in view."""
 _NOT_WITH_THE_REST = 2.0
 """The cost of such a tile being out of view, where another new one lies outside the row."""
-_STRAY = 5.0
+_STRAY = 6.5
 """The cost of each tile that lies face up outside the row, though it should be in the stock."""
 _MANY_DRAWS = 3
 """So many new tiles are tried together as well as one by one."""
@@ -62,6 +63,14 @@ class _RowSteps(Steps):
             if UNKNOWN not in row.row:
                 yield Step((DrawNext(),), _NEVER_SEEN + _NOT_WITH_THE_REST * bool(strays), _QUICK)
                 yield from self._long_draws(row)
+                yield from self._two_unseen(row)
+
+    def _two_unseen(self, row: Row) -> Iterator[Step]:
+        """Yield the last tile leaving with two more, which looks just like its being put back."""
+        last = tile_of(row.row[-1]) if row.row and row.stock > 1 else None
+        if any(sum(pips in tile for tile in columns.unseen(row)) > 1 for pips in last or ()):
+            moves = DrawNext(), DrawNext(), Remove((row.row[-1], UNKNOWN, UNKNOWN))
+            yield Step(moves, 2 * _NEVER_SEEN, 2 * _QUICK + 1)
 
     def _long_draws(self, row: Row) -> Iterator[Step]:
         """Yield many draws in one step, since no view fits well until nearly all are made."""
@@ -116,7 +125,8 @@ class _RowSteps(Steps):
     def untold(self, position: Position) -> float:
         """Strays are only counted against the stock, so that a misread one invents no draw."""
         row = as_row(position)
-        faces = sum(tile.is_clear and not tile.is_plain for tile in self.evidence.spread.tiles)
+        faces = sum(bool(tile.best) and not tile.is_plain for tile in self.evidence.spread.tiles)
+        faces += BLANK in row.contents.values()
         too_many = faces - (len(ALL_TILES) - row.stock)
         return _STRAY * min(too_many, len(self._strays(row))) if too_many > 0 else 0.0
 

@@ -29,7 +29,7 @@ _UNEVEN = 0.35
 _IN_ITS_LANE, _AT_THE_BASE, _BELOW_THE_BASE = 0.9, 0.7, 1.9
 """A column's first tile lies so near to its mark across and along, or at worst so far down."""
 _MOST_SPARE = 7
-"""Loose tiles that are tried as the reserve."""
+"""Loose tiles that are tried as the reserve, where it is not known where that lies."""
 _SPARE_GAINS = 2.5, 1.0, -0.5
 """The log odds of a lone tile being in reserve: parallel to the columns, across them, askew."""
 _NEIGHBOURS, _SPLIT = 2.5, 2.5
@@ -135,8 +135,9 @@ class SidewaysLayout(FlatLayout):
         gains = {k: _spare_gain(spread, k, view.marks[:1], known) for k in loose}
         split = 0 if len(known) else _SPLIT
         loose.sort(key=lambda k: split * max(len(near[k]) - 3, 0) - gains[k])
-        for size in range(len(self._opening.reserve or ()) + 1):
-            for own in combinations(loose[:_MOST_SPARE], size):
+        most = len(self._opening.reserve or ())
+        for size in range(most + 1):
+            for own in combinations(loose[: most + 1 if len(known) else _MOST_SPARE], size):
                 cost = split * min(len({j for k in own for j in near[k]}.difference(own)), 3)
                 is_scattered = any(
                     spread.distances[pair] > _LONGEST_RESERVE - 1 for pair in combinations(own, 2)
