@@ -104,7 +104,12 @@ def _as_columns(
         refusal = error
     if game and (reading is None or reading.problems):
         is_stacked = looks_stacked(found) and "stacks" not in GAMES[game].layouts
-        if is_stacked or _has_a_square(found, sets) or _flat_game(found, rules, side):
+        is_far_off = reading is None or len(reading.problems) > 1
+        if (
+            is_stacked
+            or _has_a_square(found, sets)
+            or (is_far_off and _flat_game(found, rules, side))
+        ):
             raise refusals.another_game(GAMES[game].title)
     if reading is None:
         raise refusal

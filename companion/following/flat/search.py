@@ -165,7 +165,7 @@ class _Search:
 
     def _key(self, position: Position) -> Hashable:
         """Return what tells positions apart. The order in which tiles left does not."""
-        stock = getattr(position, "stock", 0)
+        stock = self.layout.stock(position)
         return self.layout.in_play(position), frozenset(position.contents.values()), stock
 
     def go_on(self, starts: Iterable[_Run]) -> None:
@@ -222,7 +222,7 @@ class _Search:
         names = {entry: entry for entry in self.known.contents.values() if tile_of(entry)}
         names |= {run.mended[1]: run.mended[0]} if run.mended else {}
         piles = tuple(tuple(map(names.get, pile)) for pile in self.layout.in_play(run.position))
-        return piles, len(run.position.contents), getattr(run.position, "stock", 0)
+        return piles, len(run.position.contents), self.layout.stock(run.position)
 
 
 def accounts(steps: Steps, pace: Pace) -> list[Hypothesis]:

@@ -138,7 +138,7 @@ def _gone(layout: FlatLayout, record: Record) -> set[str] | None:
         return None
     positions = (record.position, *record.earlier)
     in_play = {entry for each in positions for pile in layout.in_play(each) for entry in pile}
-    has_stock = getattr(record.position, "stock", 0)
+    has_stock = layout.stock(record.position)
     known = record.position.contents.values() if has_stock else map(tile_name, ALL_TILES)
     return set(known) - in_play
 

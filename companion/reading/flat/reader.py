@@ -112,6 +112,8 @@ def _is_a_game(layout: FlatLayout, spread: Spread, guess: Guess, is_legal: bool)
     spots = guess.shown.values()
     if spread.worth(spots) <= 0 or all(spot.is_plain for spot in spots):
         return False
+    if 2 * spread.hemmed_in(spots) > len(spots):
+        return False  # such as the free tiles of seven columns
     if len(spots) < layout.telling:
         return is_legal and all(spot.is_clear or spot.is_plain for spot in spots)
     filled = sum(map(bool, layout.in_play(guess.position)[: layout.ordered]))

@@ -165,6 +165,11 @@ class Spread:
             _IN_A_HEAP * (nearest < _NEARBY).sum() + IN_PLACE * (nearest < _CROWDING).sum()
         )
 
+    def hemmed_in(self, spots: Collection[Spot]) -> int:
+        """Return how many of these tiles touch another, face up or down."""
+        loose = self.are_loose(spots)
+        return int((self.distances[~loose][:, loose] < _TOUCHING + _SLACK / 2).any(1).sum())
+
     def worth(self, spots: Collection[Spot]) -> float:
         """Return the log odds of these tiles being the game."""
         return sum(map(self.gain, spots)) - self.crowding(spots)

@@ -61,6 +61,10 @@ class FlatLayout(Protocol):
     def in_play(self, position: Position) -> tuple[Pile, ...]:
         """Return the piles that lie on the table."""
 
+    def stock(self, position: Position) -> int:
+        """Return how many tiles are still to come."""
+        return 0
+
     def turned_round(self, position: Position) -> Position:
         """Return the position as it would be read from the other side of the table."""
 

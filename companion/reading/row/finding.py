@@ -93,6 +93,9 @@ class RowLayout(FlatLayout):
     def in_play(self, position: Position) -> tuple[Pile, ...]:
         return (as_row(position).row,)
 
+    def stock(self, position: Position) -> int:
+        return as_row(position).stock
+
     def turned_round(self, position: Position) -> Position:
         return as_row(position).with_pile(0, as_row(position).row[::-1])
 
