@@ -142,3 +142,21 @@ def test_a_top_that_cannot_be_read_hides_no_move_among_the_others():
     told_of_each_other(stacks, deal.position)
     for stack, pile in zip(stacks, after.columns, strict=True):
         assert stack.bound(pile, CAMERA.further) <= stack.cost(pile)
+
+
+def test_a_top_that_looked_like_a_back_is_the_double_blank_once_it_is_played_onto():
+    def moves_onto_it(deal):
+        piles = deal.position.columns
+        legal = game_of(deal.position).legal_moves(deal.position)
+        return [move for move in legal if piles[move.target][-1] == "0-0"]
+
+    deal = next(filter(moves_onto_it, (GAMES["jubilee"].deal(Random(n)) for n in range(99))))
+    move, follower = moves_onto_it(deal)[0], Watched("jubilee")
+    place = move.target, len(deal.position.columns[move.target]) - 1
+    seen_by = camera_for(column_pieces(deal.position, stacked=True), 30, 0, (640, 360), 0.72)
+    follower.join(deal.position.with_entry(place, "?"))
+    settle(follower, Photo.from_array(picture(deal.position.with_entry(place, "#"), seen_by)))
+    assert follower.position.contents[place] == "?"
+    settle(follower, Photo.from_array(picture(deal.play(move).position, seen_by)))
+    assert follower.position == deal.play(move).position
+    assert [doubt.at for doubt in follower.record.doubts] == [place]

@@ -96,6 +96,11 @@ class _Search:
         for place, entry in self.known.contents.items():
             if tile_of(entry):
                 yield from self._mended(place, entry, view)
+        for doubt in self.record.doubts:
+            if doubt.at and self.known.contents.get(doubt.at) == UNKNOWN:
+                for name in {*map(str, doubt.candidates)} - {*self.known.contents.values()}:
+                    position = self.known.with_entry(doubt.at, name)
+                    yield _Run(WAS_DOUBTED, position, (Mend(position),))
 
     def _deals(self, view: View) -> Iterator[_Run]:
         """The fresh deal with its likeliest free tiles, and with each other name for any one."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.following.columns.memory import FlatMemory
 from companion.following.columns.search import accounts
-from companion.following.columns.view import FlatColumn, Sighted, View, sighted
+from companion.following.columns.view import DOUBLE_BLANK, FlatColumn, Sighted, View, sighted
 from companion.following.hypothesis import Hypothesis, Pace, Sight, Tracker
 from companion.following.record import Record
 from companion.following.stacks.buried import with_buried
@@ -19,7 +19,7 @@ from companion.reading.columns.finding import detect_columns, directions
 from companion.reading.columns.reader import column_outlines, tile_doubt
 from companion.reading.results import RIGHTWARDS, Doubt, Reading
 from companion.reading.stacks.finding import detect_stacks, looks_stacked
-from companion.rules import Place, Position, as_columns, say, solitaire_named, tile_of
+from companion.rules import UNKNOWN, Place, Position, as_columns, say, solitaire_named, tile_of
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.pyramid import Pyramid
@@ -108,7 +108,13 @@ class ColumnsTracker(Tracker):
         )
         wanted = {*end.contents, *((k, 0) for k in range(len(end.columns)))}
         is_cut_off = any(not 0 < axis < 1 for at in wanted for axis in np.mean(outlines[at], 0))
-        return Sight(outlines, confirmed, is_cut_off)
+        # If the tile is played onto next, this doubt is all that is left of how it looked.
+        doubts = tuple(
+            tile_doubt(end, at, [DOUBLE_BLANK])
+            for at, place in _shown(account)
+            if end.contents[at] == UNKNOWN and place.may_be_double_blank
+        )
+        return Sight(outlines, confirmed - {d.at for d in doubts}, is_cut_off, doubts=doubts)
 
     def remember(self, detections: Detections, record: Record, account: Hypothesis) -> None:
         view, pyramid = account.view, detections.pyramid

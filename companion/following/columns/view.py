@@ -26,6 +26,10 @@ Pile = tuple[str, ...]
 UNSEEN = "!"
 """Stands for a tile that was turned up and played on before any view showed it."""
 
+DOUBLE_BLANK = "0-0"
+READ = 3.0
+"""A place whose best reading costs more than this has not been read at all."""
+
 TURN_UP = 2.0
 """The cost of one tile's coming up: there are about twenty, but players favour such moves."""
 _UNREAD = 0.9
@@ -77,6 +81,12 @@ class Sighted:
         """The cost of some new tile lying here, whichever it is."""
         chance = sum(math.exp(-cost) for cost in self.new_tiles.values())
         return -math.log(chance + 1e-9) + TURN_UP + _UNREAD
+
+    @property
+    def may_be_double_blank(self) -> bool:
+        """Whether the 0-0 is unseen and no pips show here. Undivided, it looks like a back."""
+        cost = self.new_tiles.get(DOUBLE_BLANK)
+        return cost is not None and self.slot.least < READ and min(cost, self.back) < _UNREAD
 
     @cached_property
     def _named(self) -> float:

@@ -1,7 +1,7 @@
 """Evidence on a stack: how well any pile fits the one tile that can be seen of it."""
 
 from companion.following.columns.memory import CHANGED_UNSEEN
-from companion.following.columns.view import ColumnEvidence, Pile, Sighted
+from companion.following.columns.view import READ, ColumnEvidence, Pile, Sighted
 from companion.following.hypothesis import MISREAD
 from companion.following.record import Record
 from companion.reading.columns.evidence import Slot
@@ -13,8 +13,8 @@ _TOWERING = 5
 """A neighbour so many tiles higher may hide a stack's top."""
 _CHANGED_YET_SAME = 1.5
 """The cost of a top that looks different, as after a nudge, being the same tile."""
-_READ, _FITS = 3.0, 0.1
-"""Costs: under the first a top has been read at all, and within the second a tile fits it."""
+_FITS = 0.1
+"""The cost within which a tile is as good as a top's best reading."""
 _ARRIVED_UNSEEN = 4.5
 """The cost of a tile having come to a place that looks like bare table."""
 
@@ -74,7 +74,7 @@ class Stack(ColumnEvidence):
     def plainly_on_top(self, tiles: set[str]) -> set[str]:
         """The one of these that the top shows, if any. An unreadable top fits them all."""
         fitting = {tile for tile in tiles for top in self.places if top.cost(tile) < _FITS}
-        is_read = bool(self.places) and self.places[0].slot.least < _READ
+        is_read = bool(self.places) and self.places[0].slot.least < READ
         return fitting if is_read and len(fitting) == 1 else set()
 
     def shown(self, pile: Pile) -> dict[int, Sighted]:
