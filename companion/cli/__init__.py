@@ -54,7 +54,7 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="companion")
 def companion() -> None:
-    """Score Domingo and get hints in three domino solitaires, from a photo of the table."""
+    """Score Domingo and get hints in five domino solitaires, from a photo of the table."""
 
 
 def _plainer(error: UnicodeError) -> tuple[str, int]:
