@@ -1,4 +1,4 @@
-"""Train both nets: `python -m models`. Run the same command again to go on after a break."""
+"""Train the nets: `python -m models`. Run the same command again to go on after a break."""
 
 import os
 import shutil
@@ -8,7 +8,7 @@ import click
 
 from companion.vision import nets
 from models import corpus
-from models.runs import ROUNDS, USUAL_ROUNDS, Run
+from models.runs import LOW_ROUNDS, ROUNDS, Run
 from models.scenes.generate import Scene
 from models.scenes.tables import TEXTURES
 
@@ -20,14 +20,13 @@ def _train(run: Run, folder: Path) -> None:
     """Do every round that is not yet done, and export each to a folder of its own."""
     from models.training import Trainer  # PyTorch takes seconds to import
 
-    latest = run.start
-    held_out = corpus.shard(folder, run.seed, 0, nets.Net("finder", latest) if latest else None)
-    trainers = [Trainer(name, run, folder, held_out) for name in _NETS]
+    finder = nets.Net("finder", run.start) if run.start else None
+    held_out = corpus.shard(folder, run.seed, 0, finder, run.focus_in(1))
+    trainers = [Trainer(name, run, folder, held_out) for name in run.nets]
     scenes: list[Scene] = []
-    for number in range(1, ROUNDS + 1):
-        finder = nets.Net("finder", latest) if latest else None
+    for number in range(1, run.rounds + 1):
         for shard in range(len(scenes) // corpus.SHARD, run.shards_by(number)):
-            scenes += corpus.shard(folder, run.seed, 1 + shard, finder, number > USUAL_ROUNDS)
+            scenes += corpus.shard(folder, run.seed, 1 + shard, finder, run.focus_in(number))
         latest = folder / f"round-{number:02}"
         latest.mkdir(exist_ok=True)
         for trainer in trainers:
@@ -37,7 +36,8 @@ def _train(run: Run, folder: Path) -> None:
                 losses = ", ".join(
                     f"{part} {loss:.3f}" for part, loss in trainer.validate().items()
                 )
-                click.echo(f"Round {number} of {ROUNDS}, {trainer.name}, held out: {losses}")
+                click.echo(f"Round {number} of {run.rounds}, {trainer.name}, held out: {losses}")
+        finder = finder if run.low else nets.Net("finder", latest)
 
 
 @click.command(help=__doc__)
@@ -51,6 +51,7 @@ def _train(run: Run, folder: Path) -> None:
     help="Do this share of the usual work: 0.01 is a trial.",
 )
 @click.option("--start", type=_FOLDER, help="Go on from the ONNX files in this folder.")
+@click.option("--low", is_flag=True, help="Make the low reader out of the reader in --start.")
 @click.option(
     "--install",
     metavar="ROUND",
@@ -63,14 +64,17 @@ def main(
     tables: Path | None,
     share: float,
     start: Path | None,
+    low: bool,
     install: int | None,
 ) -> None:
     if install and share < 1:
         raise click.UsageError("A trial's weights are not fit to ship. Leave out --install.")
+    if low and (not start or (install or 0) > LOW_ROUNDS):
+        raise click.UsageError(f"A low run needs --start, and has {LOW_ROUNDS} rounds.")
     if start and not all((start / f"{name}.onnx").exists() for name in _NETS):
         raise click.UsageError(f"{start} must hold finder.onnx and reader.onnx.")
     os.environ[TEXTURES] = str(tables or "")
-    run = Run(seed, share, start, tables)
+    run = Run(seed, share, start, tables, low)
     (folder := run.folder(work)).mkdir(parents=True, exist_ok=True)
     _train(run, folder)
     click.echo(f"Each round's weights are in {folder}.")

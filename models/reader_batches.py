@@ -26,6 +26,8 @@ ANSWER = np.dtype(
 _NO_ANSWER = np.array((*[UNASKED] * len(_CHOICES), 0, np.zeros(6), False, False), ANSWER)
 _INTEREST = {DIE_TOP: 2.4, COVERED: 2.5, LONE_DIE: 1.5, BACK: 1, HAND: 0.3, MANY: 2.5, 0: 1.5}
 """How often each kind is asked about, relative to a half of one to six pips, which is easiest."""
+_HIDDEN_INTEREST = 20
+"""The same for a half behind a die, in low scenes: enough to ask about nearly every one."""
 _PROBES = np.array([(x, y, 1) for x in (-0.3, 0, 0.3) for y in (-0.3, 0, 0.3)])
 """The nine places in a square where pips may be."""
 _UNIT = affine.CROP / affine.CROP_SPAN
@@ -50,7 +52,7 @@ def _jitter(rng: Rng, patches: Array) -> Array:
     return affine.compose(patches, np.eye(2, 3) + (noise * strength).clip(-0.23, 0.23))
 
 
-def _questions(rng: Rng, scene: Scene) -> tuple[Array, Array]:
+def _questions(rng: Rng, scene: Scene, low: bool) -> tuple[Array, Array]:
     """Return patches to ask about, and for each whether it is asked about as a die's top."""
     labels = scene.labels[np.abs(scene.labels["patch"][:, :, 2] - SIZE / 2).max(1) < SIZE / 2 - 8]
     patches, as_die = [], []
@@ -59,11 +61,14 @@ def _questions(rng: Rng, scene: Scene) -> tuple[Array, Array]:
         only_dice = np.isin(labels["kind"], (DIE_TOP, LONE_DIE)).all()
         interest = np.array([_INTEREST.get(kind, 1.0) for kind in labels["kind"].tolist()], float)
         interest *= np.where(only_dice & ~tops, 0.15, 1) * np.where(labels["visible"] < 0.2, 0.4, 1)
-        count = min(len(labels), 9)
+        if low:
+            pipped = (labels["kind"] >= 0) & (labels["kind"] < MANY)
+            interest[pipped] = np.where(labels["visible"][pipped] < 0.95, _HIDDEN_INTEREST, 1.5)
+        count = min(len(labels), 7 if low else 9)
         for k in rng.choice(len(labels), count, replace=False, p=interest / interest.sum()):
             patches.append(labels["patch"][k])
             as_die.append(tops[k])
-        for k in rng.choice(len(labels), 3, p=interest / interest.sum()):
+        for k in rng.choice(len(labels), 2 if low else 3, p=interest / interest.sum()):
             patch = labels["patch"][k].copy()
             front = _die_front(patch, labels["drop"][k]) if tops[k] else patch
             if tops[k] and np.linalg.det(front[:, :2]) > 0.4 * affine.sizes(patch) ** 2:
@@ -139,13 +144,15 @@ def _answer(scene: Scene, patch: Array, as_die: bool, relative: Array, answer: A
     return True
 
 
-def reader_batch(rng: Rng, scenes: Sequence[Scene], count: int) -> tuple[Array, Array]:
+def reader_batch(
+    rng: Rng, scenes: Sequence[Scene], count: int, low: bool = False
+) -> tuple[Array, Array]:
     crops: list[Array] = []
     answers: list[Array] = []
     while len(crops) < count:
         scene = scenes[int(rng.integers(len(scenes)))]
         picture = recolour(rng, from_jpeg(scene.jpeg))
-        patches, as_die = _questions(rng, scene)
+        patches, as_die = _questions(rng, scene, low)
         if chance(rng, 0.5):
             patches[:, :, 0] *= -1
         relative = affine.compose(affine.inverse(patches)[:, None], scene.labels["patch"][None])

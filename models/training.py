@@ -21,13 +21,15 @@ from models.runs import ROUNDS, Run
 from models.scenes.bodies import Array, Rng
 from models.scenes.generate import Scene
 
-_BATCH = {"finder": 32, "reader": 160}
-"""Crops in a step. Either makes a step of about a fifth of a second on one core."""
+_BATCH = {"finder": 32, "reader": 160, "low_reader": 128}
+"""Crops in a step. Each makes a step of about a fifth of a second on one core."""
 _RATE, _RATE_TO_GO_ON = 0.004, 0.0013
 """The highest learning rates: from nothing, and from trained weights, which it must not undo."""
 _WARM_UP_STEPS, _COOLING_SHARE = 60, 0.7
 """The rate rises for so many steps. Over this last share of a run one round longer it would fall
 to nothing, so it ends at a fifth: the running mean of the weights does the rest."""
+_LOW_END = 0.02
+"""The share of the highest rate at which a low run ends."""
 _AVERAGE_EVERY, _AVERAGE_DECAY = 4, 0.985
 """The exported weights are a running mean over about 270 steps, which evens out the last ones."""
 _CHECKPOINT_STEPS, _VALIDATION_BATCHES = 200, 16
@@ -44,7 +46,8 @@ class Trainer:
         )
         if run.start:
             pixels = self._batch(np.random.default_rng(0), held_out, 4 * _BATCH[name])[0]
-            load_onnx(self._net, run.start / f"{name}.onnx", torch.from_numpy(pixels))
+            start = run.start / f"{name.removeprefix('low_')}.onnx"
+            load_onnx(self._net, start, torch.from_numpy(pixels))
         self._average = AveragedModel(
             self._net, multi_avg_fn=get_ema_multi_avg_fn(_AVERAGE_DECAY), use_buffers=True
         )
@@ -57,7 +60,9 @@ class Trainer:
                 part.load_state_dict(state)
 
     def _batch(self, rng: Rng, scenes: Sequence[Scene], count: int) -> tuple[Array, ...]:
-        return (finder_batch if self.name == "finder" else reader_batch)(rng, scenes, count)
+        if self.name == "finder":
+            return finder_batch(rng, scenes, count)
+        return reader_batch(rng, scenes, count, self._run.low)
 
     def _losses(self, net: nn.Module, rng: Rng, scenes: Sequence[Scene]) -> dict[str, Tensor]:
         pixels, *wanted = self._batch(rng, scenes, _BATCH[self.name])
@@ -70,12 +75,15 @@ class Trainer:
     def train(self, scenes: Sequence[Scene], until: int) -> None:
         """Take steps until `until` of them have been taken in the whole run."""
         last = self._run.steps_by(self.name, ROUNDS + 1)
+        end = self._run.steps_by(self.name, self._run.rounds)
         rate = _RATE_TO_GO_ON if self._run.start else _RATE
         for step in range(self._done + 1, until + 1):
             parts = self._losses(self._net, np.random.default_rng([self._run.seed, step]), scenes)
             self._net.zero_grad()
             torch.stack(list(parts.values())).sum().backward()
             cooling = 0.01 + (1 - step / last) / _COOLING_SHARE
+            if self._run.low:
+                cooling = min(cooling, _LOW_END + (end - step) / self._run.steps_by(self.name, 1))
             self._optimiser.step(rate * min(step / _WARM_UP_STEPS, 1, cooling))
             self._done = step
             if step % _AVERAGE_EVERY == 0:

@@ -15,7 +15,7 @@ from companion.vision.detections import Detections
 from companion.vision.nets import WEIGHTS
 from companion.vision.pairing import SeenTile, paired
 from companion.vision.photo import Photo
-from companion.vision.reader import normalised
+from companion.vision.reader import Reader, normalised
 
 _VIEWS = 8
 """The crops of each half that are learnt from: its four turns, twice, each a little shifted."""
@@ -94,7 +94,7 @@ def _examples(detections: Detections, patches: Array, kinds: list[int]) -> tuple
     rng = np.random.default_rng(0)
     views = affine.turned(np.repeat(patches, _VIEWS, 0), np.arange(_VIEWS * len(patches)))
     views = affine.compose(views, np.eye(2, 3) + rng.normal(0, 0.03, views.shape))
-    return detections.reader.outputs(views), np.repeat(kinds, _VIEWS)
+    return Reader(detections.pyramid).outputs(views), np.repeat(kinds, _VIEWS)
 
 
 def _fitted(said: Array, kinds: Array) -> Array:

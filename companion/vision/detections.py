@@ -32,8 +32,15 @@ _PROBABLE = 0.7
 """The finder's chance from which a half's shape tells how the table is seen."""
 _SLANTED = 40
 """Degrees from straight down from which the tiles' slant tells a die's foot best."""
+_LOW_VIEW = 44
+"""Degrees from straight down, at the pieces, from which the low reader is used."""
 _FURTHER, _CLOSER = 0.75, 1.4
 """The scales of further looks. Both keep a half well within the finder's 9 to 36 pixels."""
+
+
+def _is_low(halves: Candidates) -> bool:
+    tilts = affine.tilts(halves.patches[halves.scores > _PROBABLE])
+    return len(tilts) > 1 and bool(np.median(tilts) > _LOW_VIEW)
 
 
 def _apart(patches: Array, chances: Array) -> Array:
@@ -89,13 +96,14 @@ class Detections:
         self.photo, self.pyramid = photo, Pyramid(photo)
         self.reader = Reader(self.pyramid, adapter)
         self._region = region(self.pyramid) if region else self._searched()
-        self.reader = replace(self.reader, careful=careful)
         self.found = find(self.pyramid, self._region)
         if careful:
             others = (find(self.pyramid, self._region.enlarged(k)) for k in (_FURTHER, _CLOSER))
             self.found = self.found.averaged(*others)
         elif thorough:
             self.found = self.found.joined(find(self.pyramid, self._region.enlarged(_CLOSER)))
+        low = not careful and _is_low(self.found.halves)
+        self.reader = replace(self.reader, careful=careful, low=low)
 
     @cached_property
     def _read_halves(self) -> tuple[Cells, Candidates, Array]:

@@ -42,3 +42,5 @@ class Net:
 
 
 FINDER, READER = Net("finder"), Net("reader")
+LOW_READER = Net("low_reader")
+"""The reader, trained further on what a low camera sees: half-hidden cells, and far tiles."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.vision import affine, classes
 from companion.vision.affine import Array
-from companion.vision.nets import READER
+from companion.vision.nets import LOW_READER, READER
 from companion.vision.pyramid import Pyramid
 from companion.vision.quality import burnt_out
 
@@ -107,7 +107,7 @@ class Reader:
 
     `adapter` maps the net's features to corrections of its classes, for one known set. A `careful`
     reader looks at every place in five views, where others look again only if they are in doubt.
-    A `low` one is for views from low down.
+    A `low` one uses the net for low views, to which no adapter applies.
     """
 
     pyramid: Pyramid
@@ -121,8 +121,9 @@ class Reader:
         starts = range(0, len(crops), _BATCH)
         if not starts:
             return np.zeros((0, classes.READER_OUTPUTS))
-        said = np.concatenate([READER.run(crops[k : k + _BATCH]) for k in starts]).astype(float)
-        if self.adapter is not None:
+        net = LOW_READER if self.low else READER
+        said = np.concatenate([net.run(crops[k : k + _BATCH]) for k in starts]).astype(float)
+        if self.adapter is not None and not self.low:
             said[:, classes.KIND] += said[:, classes.READER_OUTPUTS :] @ self.adapter
         return said
 

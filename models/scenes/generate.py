@@ -1,6 +1,7 @@
 """Training scenes: small views of every kind of layout, many of them hard."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -39,6 +40,10 @@ MIX = {
 """How often each kind of scene is drawn, relative to the others."""
 CONFUSING_MIX = {"columns": 58, "scatter": 12, "nothing": 18, "dice": 12}
 """The same for confusing scenes, which have hard backs, and bricks and cards that are no dice."""
+LOW_MIX = {"square": 65, "opening": 5, "columns": 22, "stacks": 3, "scatter": 2, "nothing": 3}
+"""The same for low scenes, in which dice hide cells and far tiles are a few pixels high."""
+Focus = Literal["usual", "confusing", "low"]
+_MIXES = {"usual": MIX, "confusing": CONFUSING_MIX, "low": LOW_MIX}
 HARD_SHARE = 0.11
 """The share of scenes with undivided sets pushed tight, and low dice turned any way."""
 _STEEP = {
@@ -173,6 +178,19 @@ def _camera(rng: Rng, kind: str, target: complex, pixels: float, height: float) 
     return Camera((SIZE, SIZE), aim, pixels, distance, tilt, turn, roll, stretch)
 
 
+def _lid_camera(rng: Rng, kind: str, target: complex) -> Camera:
+    """Return a laptop's view of a square, or of any part of columns up to their far ends."""
+    far = kind == "columns"
+    tilt = rng.uniform(52, 75) if far else rng.uniform(43, 66)
+    turn = rng.normal(0, 13) + rng.choice([0, 180] if far else [0, 90, 180, 270])
+    turn = turn if chance(rng, 0.8) else rng.uniform(0, 360)
+    pixels = rng.uniform(22, 46) if far else rng.uniform(34, 54)
+    distance = log_uniform(rng, 20, 40) if far else log_uniform(rng, 11, 28)
+    stretch = rng.uniform(0, 0.15) * np.exp(1j * rng.normal(np.pi / 2, 0.6))
+    aim = target.real, target.imag
+    return Camera((SIZE, SIZE), aim, pixels, distance, tilt, turn, rng.normal(0, 9), stretch)
+
+
 def _on_edge(rng: Rng, pieces: list[Piece], camera: Camera) -> list[Piece]:
     """Return a row of tiles that stand as a player's hand does, roughly facing the camera."""
     yaw = np.radians(camera.turn) + rng.uniform(-1.2, 1.2)
@@ -185,10 +203,10 @@ def _on_edge(rng: Rng, pieces: list[Piece], camera: Camera) -> list[Piece]:
     return [tile for tile in row if is_free(tile, pieces)]
 
 
-def training_scene(seed: int, number: int, confusing: bool = False) -> Scene:
+def training_scene(seed: int, number: int, focus: Focus = "usual") -> Scene:
     rng = np.random.default_rng([seed, number])
-    hard = chance(rng, HARD_SHARE) and not confusing
-    mix = CONFUSING_MIX if confusing else MIX
+    hard = chance(rng, HARD_SHARE) and focus == "usual"
+    mix, confusing = _MIXES[focus], focus == "confusing"
     kind = pick(rng, square=5.5, columns=3.5, chain=1) if hard else pick(rng, **mix)
     highest = int(rng.choice([9, 12, 12])) if kind == "larger" else 6
     stage = random_stage(rng, highest=highest, mixed=kind == "dice", hard=hard)
@@ -224,7 +242,11 @@ def training_scene(seed: int, number: int, confusing: bool = False) -> Scene:
     if chance(rng, 0.11):
         tip, reach_in = target + complex(*rng.normal(0, 2.2, 2)), np.exp(1j * rng.uniform(0, 7))
         extras += clutter.hand(rng, tip, reach_in, height + rng.uniform(1.2, 3.2))
-    camera = _camera(rng, kind, target, pixels, height)
+    if focus == "low":
+        camera = _lid_camera(rng, kind, target)
+        pixels = camera.pixels_a_half
+    else:
+        camera = _camera(rng, kind, target, pixels, height)
     if kind == "scatter" and camera.tilt > 35 and stage.tiles.length < 2.07 and chance(rng, 0.4):
         pieces += _on_edge(rng, pieces, camera)
     shot = stage.shoot(pieces, camera, extras)
@@ -236,6 +258,8 @@ def training_scene(seed: int, number: int, confusing: bool = False) -> Scene:
     picture = cv2.convertScaleAbs(
         shot.picture, alpha=metered_gain(shot.picture) ** rng.uniform(0.4, 1)
     )
+    if focus == "low" and chance(rng, 0.7):  # a webcam's lens is soft
+        picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1.3))
     # A slant shortens the squares, and a blur to suit their width would leave nothing to read.
     depth = unit * np.cos(np.radians(camera.tilt)) ** 0.8
     jpeg = to_jpeg(degrade(rng, picture, depth), int(rng.integers(70, 97)))

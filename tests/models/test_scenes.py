@@ -32,5 +32,5 @@ def test_batches_ask_about_every_kind_of_thing():
     assert maps[..., classes.HALF_HEAT].max() == maps[..., classes.DIE_HEAT].max() == 1
 
 
-def test_the_shipped_nets_stay_under_six_megabytes():
-    assert 1e6 < sum(file.stat().st_size for file in WEIGHTS.glob("*.onnx")) < 6e6
+def test_the_shipped_nets_stay_under_ten_megabytes():
+    assert 1e6 < sum(file.stat().st_size for file in WEIGHTS.glob("*.onnx")) < 10e6

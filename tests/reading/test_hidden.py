@@ -37,8 +37,25 @@ def test_what_shows_of_a_hidden_half_is_matched_with_the_others(value, alike):
     assert sum(chances[each - 1] for each in alike) > 0.7 * chances.sum()
 
 
-def test_just_the_hidden_cell_is_in_doubt():
+def test_the_low_reader_is_for_low_views_alone():
+    pieces = square_pieces(with_behind_a_die(3))
+    assert [Detections(photo_of(pieces, tilt=tilt)).reader.low for tilt in (20, 55)] == [
+        False,
+        True,
+    ]
+
+
+def test_a_double_blank_that_its_dice_hide_is_found():
+    grid = ((None, 4), (None, 5), (2, 1), (6, 3))
+    tiles = Laid((0, 0), ((0, 1), (1, 1))), Laid((2, 6), ((2, 0), (3, 0)))
+    square = Square((*grid, (None, 5)), (*tiles, Laid((3, 5), ((3, 1), (4, 1)))))
+    reading = read(photo_of(square_pieces(square), tilt=45, fill=0.6), "domingo")
+    assert reading.position.grid == square.grid
+
+
+def test_just_the_hidden_cells_are_in_doubt():
     square = with_behind_a_die(3)
     reading = read(photo_of(square_pieces(square), tilt=56), "domingo")
-    assert [doubt.at for doubt in reading.doubts if doubt.at] == [BEHIND]
+    behind_the_start = (2, 1)
+    assert {doubt.at for doubt in reading.doubts} - {None, behind_the_start} == {BEHIND}
     assert reading.position.cells | {BEHIND: 3} == square.cells

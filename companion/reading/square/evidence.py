@@ -221,7 +221,12 @@ def square_evidence(
     places = [cell for cell, is_neat in zip(lattice.members, neat, strict=True) if is_neat]
     cells, filled = members[neat], {*lattice.members, *also}
     filled |= _partner_cells(places, cells)
+    # Dice can hide nearly all of the blanks that they stand on.
+    _, chances, feet = detections.dice
+    feet = lattice.plane.points_of(feet[chances > _CLEAR_TOP]).clip(-99, 99).round()
+    under_dice = {(row, column) for column, row in feet.astype(int).tolist()}
     for _ in range(_MOST_RINGS):
+        filled |= under_dice & _room_around(filled)
         if not (new := sorted((_room_around(filled) | filled) - set(places))):
             break
         more = detections.reader.cells(lattice.patches_at(new))

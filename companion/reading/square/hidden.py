@@ -24,7 +24,7 @@ _FACE = np.outer(_ON_FACE, _ON_FACE)
 """The pixels where pips may be, without the divider and the tile's edge."""
 _SHIFTS, _SHIFT_COST = np.mgrid[-2:3, -2:3].reshape(2, -1).T, 0.15
 """Pixels by which a hidden half may be off its place, and the misfit of each, squared."""
-_SURELY_DIE, _PERHAPS_DIE = 0.6, 1.1
+_SURELY_DIE, _PERHAPS_DIE = 0.8, 1.05
 """Shares of a found die's width: the first is all die, and beyond the second is none of it."""
 _HIDDEN, _IN_VIEW = 0.9, 0.93
 """The shares of a face that no die can hide: less is hidden, and more can serve as a model."""
@@ -34,7 +34,7 @@ _BLACK = 10
 """Levels of 255 that are added to every colour, so that the ratios of dark ones are steady."""
 _WORST_PIXEL, _DIE_PIXEL = 0.6, 0.1
 """The most that a pixel can misfit, and the most if it may be the die's. A pip for none is 1."""
-_NOISY = 10
+_NOISY = 6
 """The best model's misfit at which all differences count half, as under a shadow."""
 _MOST_COST, _UNSEEN_COST = 4.0, 1.0
 """The most that a value costs by its model, and if the picture has no model of it."""

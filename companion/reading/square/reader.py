@@ -69,10 +69,11 @@ def die_question(squares: list[Square]) -> Question:
 def _is_odd(evidence: Evidence, state: int | None, among_many: bool) -> bool:
     """Whether a cell was read against its own evidence, or its two looks for a die disagree.
 
+    A die that is left out counts if another hides its foot, as it may stand on a tile.
     The second is a weak sign, and is not worth adding to many other doubts.
     """
     if state is None:
-        return False
+        return bool(evidence.die_found > 0.8 and evidence.hidden > 0.5)
     die_differs = evidence.die_found < 0.3 if state > ON_BLANK else evidence.die_found > 0.8
     return bool((die_differs and not among_many) or evidence.costs[state] > _OVERRULED)
 
