@@ -16,7 +16,7 @@ from companion.reading.flat.layouts import (
     recognised,
 )
 from companion.reading.known_sets import KnownSet
-from companion.reading.results import RIGHTWARDS, Choice, Question, Reading
+from companion.reading.results import RIGHTWARDS, Choice, Doubt, Question, Reading
 from companion.reading.square.evidence import ALONE
 from companion.reading.square.finding import SeenSquare, find_squares
 from companion.reading.square.reader import read_square
@@ -45,6 +45,8 @@ _FLATTEST_VIEW = 64
 """Degrees from straight down beyond which following has not been measured."""
 _TOUCHING = 1.25
 """Halves between the middles of two halves that all but touch. In a row each has five such."""
+_LEAST_TOP_HALVES = 10
+"""Fewer halves are a short row, since stacks hardly ever leave three columns empty."""
 _STACK_LEVEL = 1.8
 """Tiles that seem to lie under a top, on average. Under those of a whole set there are three."""
 _OPENING_HALVES = 8
@@ -118,7 +120,7 @@ def _as_columns(
 
 def _stands_in_stacks(detections: Detections) -> bool:
     """Tiles side by side can look as high as a stack, but stacks stand apart."""
-    if not looks_stacked(detections):
+    if not looks_stacked(detections) or detections.face_up.sum() < _LEAST_TOP_HALVES:
         return False
     halves = detections.halves[detections.face_up]
     beside = np.abs(affine.within(halves.patches, halves.centres)).max(-1) < _TOUCHING
@@ -152,10 +154,11 @@ def _as_flat(
         is_other = other and other.position.game != game and len(other.outlines) >= own
         if is_other or _has_a_square(found, sets) or _shows_a_solitaire(found):
             raise refusals.another_game(chosen.title)
-    if _stands_in_stacks(found):
-        raise refusals.another_game(chosen.title)
     if reading is None:
-        raise refusal
+        raise refusals.another_game(chosen.title) if _stands_in_stacks(found) else refusal
+    if _stands_in_stacks(found):
+        doubt = Doubt(say("Check that these are the tiles in play."))
+        return replace(reading, doubts=tuple(dict.fromkeys((*reading.doubts, doubt))))
     return reading
 
 

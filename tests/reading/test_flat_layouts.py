@@ -64,11 +64,12 @@ def test_a_whole_set_is_one_row_in_any_number_of_lines(width):
     assert reading.position == row(" ".join(tiles))
 
 
-def test_removed_tiles_in_a_line_are_asked_about():
-    pieces = row_pieces("4-4 0-2 3-5") + row_pieces("1-6 5-6 6-6 1-2 0-5 2-4", -5j)
+@pytest.mark.parametrize("text", ["4-4 0-2 3-5", "4-4"])
+def test_removed_tiles_in_a_line_are_asked_about(text):
+    pieces = row_pieces(text) + row_pieces("1-6 5-6 6-6 1-2 0-5 2-4", -5j)
     reading = read(photo_of(pieces, **WIDE), "castle-rock")
     rows = [choice.position.row for choice in questions(reading)["which-tiles"].choices]
-    assert ("4-4", "0-2", "3-5") in rows and not reading.sure
+    assert tuple(text.split()) in rows and not reading.sure
 
 
 def test_a_row_that_runs_off_the_picture_is_not_sure():

@@ -26,6 +26,8 @@ _EARLY_BREAK = {False: 6.0, True: 1.5}
 """The cost of a shorter line, by whether the game is known: removals shorten a line."""
 _NEXT_LINE, _NEXT_LINE_SLACK = (-2.7, 0.5), (0.8, 2.0)
 """Halves from a line's first tile to the next line's, along the tile and along the row."""
+_NEATLY_PARALLEL = 0.98
+"""The cosine within which two lines were laid parallel, and are no chance in a heap: 11°."""
 _ON_THE_LINE = 1.0
 """Halves by which a row may have shifted off the line on which a camera last saw it."""
 _WORTH_IN_LINE = 2.0
@@ -52,6 +54,7 @@ class RowLayout(FlatLayout):
                 return -_WORTH_IN_LINE * spread.worth(spots)
             return _PUSHED_AWAY - _WORTH_ELSEWHERE * spread.worth(spots)
 
+        is_one_of_two = spread.gone is None and _are_two_lines(spread)
         views: dict[tuple[object, ...], View] = {}
         for run in sorted(spread.runs, key=cost_of)[:_MOST_RUNS]:
             seed = run[len(run) // 2]
@@ -63,7 +66,7 @@ class RowLayout(FlatLayout):
                 cost = row.cost + cost_of(row.piles[0])
                 if marks is None:
                     cost += turn_cost(row.rightwards, side)
-                    cost += max(surplus, 0) * (1 - _WORTH_OF_LENGTH)
+                    cost += (surplus if is_one_of_two else max(surplus, 0)) * (1 - _WORTH_OF_LENGTH)
                 tiles = (spot for spot in row.piles[0] if spot.best)
                 key = (*tiles, row.rightwards[0] > 0)
                 if key not in views or cost < views[key].cost:
@@ -100,6 +103,15 @@ class RowLayout(FlatLayout):
         return as_row(position).with_pile(0, as_row(position).row[::-1])
 
 
+def _are_two_lines(spread: Spread) -> bool:
+    """Return whether the removed tiles may be lined up, so that even one tile may be the row."""
+    firsts = [run[0] for run in spread.runs if not all(spot.is_plain for spot in run)]
+    if len(firsts) != 2:
+        return False
+    local = np.linalg.solve(firsts[0].patch[:, :2], firsts[1].patch[:, 0])
+    return bool(abs(local[0]) > _NEATLY_PARALLEL * np.linalg.norm(local))
+
+
 def _lines_through(spread: Spread, seed: Spot, way: Array) -> list[tuple[float, Run]]:
     """Return the ways in which a line may end on both sides of a tile, the longest last."""
     reaches = (_reaches(spread, each) for each in (affine.turned(way, 2), way))
@@ -127,7 +139,7 @@ def _rows_through(spread: Spread, seed: Spot, way: Array) -> Iterator[View]:
 def _line_below(spread: Spread, start: Array) -> Spot | None:
     """Return the first tile of the next line. The patch's x points away from the player."""
     places, cosines = spread.relative_to(start)
-    fits = (np.abs(places - _NEXT_LINE) < _NEXT_LINE_SLACK).all(1) & (cosines > PARALLEL)
+    fits = (np.abs(places - _NEXT_LINE) < _NEXT_LINE_SLACK).all(1) & (cosines > _NEATLY_PARALLEL)
     tiles = (spread.tiles[k] for k in np.argsort(places[:, 1]) if fits[k])
     return next((tile for tile in tiles if spread.gain(tile) == IN_PLACE), None)
 
