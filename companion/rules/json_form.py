@@ -49,7 +49,7 @@ def position_from_json(
                 games=", ".join(GAMES),
             )
         )
-    game = _agreed_game(named, game) or _game_by_keys(data)
+    game = agreed_game(named, game) or _game_by_keys(data)
     key, read = _READERS[game_named(game or SOLITAIRES[0]).layouts[0]]
     if key not in data:
         title = game_named(game or SOLITAIRES[0]).title
@@ -66,7 +66,7 @@ def _game_by_keys(data: dict[str, Any]) -> str | None:
     return None if (name := next(fitting, None)) in SOLITAIRES else name
 
 
-def _agreed_game(named: str | None, asked: str | None) -> str | None:
+def agreed_game(named: str | None, asked: str | None) -> str | None:
     if named and asked and named != asked:
         refuse(
             say(
@@ -175,6 +175,12 @@ def _columns(data: dict[str, Any], game: str | None, rules: Rules) -> Columns:
                     game=other.title,
                 )
                 refuse(message)
+        if game is None and len(columns) == 1:
+            message = say(
+                "This is one line of tiles. Begin Castle Rock's row with “row:”. "
+                "In another solitaire, type one column a line."
+            )
+            refuse(message)
         if opening.reserve is not None:
             message = say(
                 "{game} has {needed} columns, not {count}. Type one a line, with “.” for an "

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from companion.rules.errors import CompanionError
-from companion.rules.json_form import position_from_json, quoted, refuse
+from companion.rules.json_form import agreed_game, position_from_json, quoted, refuse
 from companion.rules.messages import say
 from companion.rules.options import Rules
 from companion.rules.positions import Columns, Layout, Position, Row, Square
@@ -49,9 +49,22 @@ def parse_position(
         raise CompanionError("unreadable", say("This is empty. Give a photo or a position."))
     bare = _JSON_ASIDE.sub("", text)
     is_json = re.match(r"\s*(\{|\[\s*[\[{])", bare)
-    return position_from_json(
-        _load_json(bare) if is_json else typed_to_json(text, game), game, rules
-    )
+
+    def read(game: str | None) -> Position:
+        return position_from_json(
+            _load_json(bare) if is_json else typed_to_json(text, game), game, rules
+        )
+
+    try:
+        return read(game)
+    except CompanionError as error:
+        try:
+            other = read(None)
+        except CompanionError:
+            raise error from None
+        # A good position of another game is no slip of typing.
+        agreed_game(other.game, game)
+        raise
 
 
 def _decode(data: bytes) -> str | None:

@@ -22,10 +22,9 @@ _JAPANESE_KEYWORDS = {"ゲーム": "game", "引いた牌": "drawn", "牌": "tile
 _KEYWORD = re.compile(
     rf"\W*(game|tile|drawn|sets|{'|'.join(_JAPANESE_KEYWORDS)})\b[\s:=,;|]*(.*)", re.IGNORECASE
 )
+_PILES = {"reserve": "0-5 1-3", "row": "2-6 0-3", "stock": "20", "removed": "0-0"}
 _JAPANESE_PILES = {"予備": "reserve", "列": "row", "山札": "stock", "除いた牌": "removed"}
-_PILE = re.compile(
-    rf"\W*(reserve|row|stock|removed|{'|'.join(_JAPANESE_PILES)})(?![^\W\d])[\s:=,;|]*(.*)", re.I
-)
+_PILE = re.compile(rf"\W*({'|'.join(_PILES | _JAPANESE_PILES)})(?![^\W\d])[\s:=,;|]*(.*)", re.I)
 _KEYWORD_SLIP = re.compile(r"\D+[:\s]\d[-/・]\d(\s+(as|r\d).*)?[\s,;|]*", re.IGNORECASE)
 _TILE = re.compile(r"(?<![\d/-])\d[-/]\d(?![\d/-])|#(?![A-Z])")
 _TILE_AS_DATE = re.compile(
@@ -48,7 +47,7 @@ def typed_to_json(text: str, game: str | None) -> dict[str, Any]:
     typed = [line for line in typed if not _take_keyword(line, data) and not _is_ruler(line)]
     if face_up := data.get("game", game) or _face_up_game(typed):
         opening = game_named(face_up).opening().to_json()
-        if opening.keys() & _JAPANESE_PILES.values():
+        if opening.keys() & _PILES:
             return {"game": face_up} | data | _named_piles(typed, opening)
     rows, notes, across = rows_and_notes(typed)
     if not rows:
@@ -90,13 +89,21 @@ def _pile_line(line: Line) -> tuple[str, Line] | None:
     return None if is_label else (key, Line(line.number, found[2]))
 
 
+def _is_empty(pile: Line) -> bool:
+    return " ".join(pile.words).lower() in (*_EMPTY, "none", "empty", "なし")
+
+
 def _face_up_game(lines: list[Line]) -> str | None:
     """The game that a title names, or else the one that has a pile which is listed by name."""
     if not any(_TILE.search(line.text) for line in lines):
         return None
     if titled := _game_named(" ".join(line.text for line in lines)):
         return titled
-    piles = {key for key, rest in filter(None, map(_pile_line, lines)) if _TILE.search(rest.text)}
+    piles = {
+        key
+        for key, rest in filter(None, map(_pile_line, lines))
+        if _TILE.search(rest.text) or (key == "reserve" and _is_empty(rest))
+    }
     owners = (name for name, game in GAMES.items() if piles & game.opening().to_json().keys())
     return next(owners, None)
 
@@ -115,7 +122,7 @@ def _named_piles(lines: list[Line], opening: dict[str, Any]) -> dict[str, Any]:
         is_between = is_after_first and note.number < rows[-1].number
         may_be_stock = lacks_stock and is_after_first and re.fullmatch(r"\D+\d\d?\D*", note.text)
         if is_between or may_be_stock or re.search(r"(?<![\d/-])[0-6]-[0-6](?![\d/-])", note.text):
-            note.refuse()
+            _refuse_pile(note, opening)
     if "columns" in opening:
         _refuse_rows_as_columns(others)
         return data | {"columns": [_column(row) for row in rows]}
@@ -131,7 +138,7 @@ def _take_piles(lines: list[Line], keys: Collection[str], data: dict[str, Any]) 
         if key not in keys or key == "row":
             others.append(rest if key == "row" else line)
             if last == "removed" and not key and _TILE.search(line.text):
-                line.refuse()  # it may go on with the removed tiles, or be the row
+                _refuse_pile(line, keys)  # it may go on with the removed tiles, or be the row
         elif key in data:
             refuse(say("“{key}” is given twice. Keep one.", key=key))
         elif key == "stock":
@@ -139,9 +146,19 @@ def _take_piles(lines: list[Line], keys: Collection[str], data: dict[str, Any]) 
             data[key] = int(count[1]) if count else rest.text
         else:
             _refuse_dates([rest])
-            data[key] = [] if rest.words in (["none"], ["なし"]) else _column(rest)
+            data[key] = [] if _is_empty(rest) else _column(rest)
         last = key or last
     return others
+
+
+def _refuse_pile(line: Line, keys: Collection[str]) -> NoReturn:
+    message = say(
+        "Line {line}, “{found}”, is not understood. The lines with a name are like these: {lines}",
+        line=line.number,
+        found=quoted(" ".join(line.text.split())),
+        lines=", ".join(f"“{key}: {typed}”" for key, typed in _PILES.items() if key in keys),
+    )
+    refuse(message)
 
 
 def _refuse_rows_as_columns(lines: list[Line]) -> None:

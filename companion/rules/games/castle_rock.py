@@ -15,7 +15,8 @@ FIRST_TILES = 3
 
 
 class CastleRock(face_up.FaceUpGame[Row]):
-    name, title, aliases = "castle-rock", say("Castle Rock"), ("castle rock", "キャッスルロック")
+    name, title = "castle-rock", say("Castle Rock")
+    aliases = ("castle rock", "castle_rock", "castlerock", "キャッスルロック", "キャッスル・ロック")
     layouts = ("row",)
     kinds_of_move = (Remove, DrawNext)
 
