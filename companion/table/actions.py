@@ -105,18 +105,21 @@ def _confirm(edit: GameEdit, at: _Cell | None = None, **_: object) -> None:
 def _answer(edit: GameEdit, question: _Count, choice: _Count | None = None, **_: object) -> None:
     questions = list(edit.seat.questions)
     asked = questions.pop(question) if question < len(questions) else refuse("question")
-    seat = edit.seat = replace(edit.seat, questions=tuple(questions))
+    seat = replace(edit.seat, questions=tuple(questions))
     if not asked.choices:
+        edit.seat = seat
         return
     if choice is None or choice >= len(asked.choices):
         refuse("choice")
     picked = asked.choices[choice]
+    # The step before keeps the question, so that an undo asks it again.
+    edit.begin(say("Answered: {choice}", choice=picked.label))
+    edit.seat = seat
     if picked.moves:
         return pictures.answer(edit, picked)
     shift = SHIFTS.get(seat.position.layout)
     by = (shift(seat.position, picked.position) if shift else None) or 0
     chosen = replace(seat, position=picked.position, origin=seat.on_table((-by, 0)))
-    edit.begin(say("Answered: {choice}", choice=picked.label))
     if chosen != seat:
         edit.note(Mend(picked.position, (-by, 0), afresh=bool(by)))
     edit.seat = replace(chosen, questions=carried(seat, chosen, edit.rules))

@@ -131,7 +131,6 @@ def adopt(edit: GameEdit) -> None:
 
 def answer(edit: GameEdit, choice: Choice) -> None:
     """Make the moves of an answer, whatever rule they break: the player has vouched for them."""
-    edit.begin(say("Answered: {choice}", choice=choice.label))
     if is_rereading(choice):
         return piles.read_again(edit, choice.position)
     make(trial := edit.trial(), choice.moves, anyway=True)

@@ -33,9 +33,10 @@ _STOCK: Place = (2, 0)
 
 
 def is_done(setup: Setup, seat: Seat) -> bool:
-    """A loss that rests on a doubtful tile is not proved."""
+    """A loss that rests on a doubtful tile, or on the guess at a question, is not proved."""
     status = game_of(seat.position).status(seat.position, setup.rules)
-    return status == "won" or (status == "lost" and not any(doubt.at for doubt in seat.doubts))
+    is_certain = not (seat.questions or any(doubt.at for doubt in seat.doubts))
+    return status == "won" or (status == "lost" and is_certain)
 
 
 def play(edit: GameEdit, move: AnyMove, anyway: bool = False) -> None:

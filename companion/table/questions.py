@@ -13,6 +13,7 @@ from companion.rules import (
     Rules,
     Square,
     problems,
+    say,
     solitaire_named,
 )
 from companion.rules.games.piles import P
@@ -53,7 +54,10 @@ def carried(old: Seat, new: Seat, rules: Rules) -> tuple[Question, ...]:
             for choice, position in moved
             if position
         )
-        if choices or not question.choices:
+        if question.code == "stock" and isinstance(row := new.position, Row):
+            message = say("The stock was taken to have {count} tiles. Check that.", count=row.stock)
+            asked.append(replace(question, message=message))
+        elif choices or not question.choices:
             asked.append(replace(question, choices=choices))
     return worth_asking(asked, rules)
 

@@ -1,6 +1,7 @@
 """Luzon and Castle Rock over time: taps, corrections, take-backs and what pictures show."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -103,13 +104,48 @@ def test_counting_the_stock_answers_the_question_about_it(join):
     assert (game.seat.questions, game.position.stock) == ((), 12)
 
 
+def test_the_question_about_the_stock_keeps_up_with_draws(join):
+    game = join(ROW, questions=(Question("stock", say("How many?")),))
+    game.act("draw")
+    assert "22 tiles" in game.seat.questions[0].message
+
+
+def which_end(*ends):
+    choices = (Choice(say("Here"), end, (Mend(end, afresh=True),)) for end in ends)
+    return (Question("which-end", say("Which?"), tuple(choices)),)
+
+
+@pytest.mark.parametrize("choice", [0, 1])
+def test_undoing_an_answer_asks_the_question_again(join, choice):
+    asked = which_end(ROW, ROW.with_pile(0, ROW.row[::-1]))
+    game = join(ROW, questions=asked)
+    game.act("answer", question=0, choice=choice)
+    game.act("undo")
+    assert (game.position, game.seat.questions) == (ROW, asked)
+
+
+@pytest.mark.parametrize(("choice", "status"), [(0, "lost"), (1, "playing")])
+def test_a_guess_at_the_side_loses_no_game(join, choice, status):
+    stuck = luzon("0-0 0-1 | 6-6 0-2 | 5-6 0-3 | 5-5 0-4 | 4-5 4-4 1-6 0-5", "")
+    turned = replace(stuck, columns=tuple(column[::-1] for column in stuck.columns[::-1]))
+    game = join(stuck, questions=which_end(stuck, turned))
+    assert game.status == "playing"
+    game.act("answer", question=0, choice=choice)
+    assert game.status == status
+
+
+def test_a_guess_at_the_stock_loses_no_game(join):
+    game = join(row("0-0 1-1 2-2", 0), questions=(Question("stock", say("How many?")),))
+    assert game.status == "playing"
+    game.act("answer", question=0)
+    assert game.status == "lost"
+
+
 @pytest.mark.parametrize(
     ("choice", "tiles", "doubted"), [(0, "2-6 0-4 1-6 1-4 1-1", 0), (1, "1-1 1-4 1-6 0-4 2-6", 4)]
 )
 def test_saying_which_end_is_which_keeps_corrections_and_doubts(join, choice, tiles, doubted):
-    ends = (ROW, ROW.with_pile(0, ROW.row[::-1]))
-    choices = tuple(Choice(end.row[-1], end, (Mend(end, afresh=True),)) for end in ends)
-    asked = (Question("which-end", say("Which?"), choices), Question("other", say("Check.")))
+    asked = (*which_end(ROW, ROW.with_pile(0, ROW.row[::-1])), Question("other", say("Check.")))
     game = join(ROW, questions=asked, doubts=(Doubt(say("Sure?"), (0, 0), ("2-5",)),))
     game.act("entry", at=[0, 1], entry="0-4")
     game.act("stock", count=12)

@@ -35,8 +35,13 @@ function verdict() {
 
 function news() {
   const { tone } = table.view.news;
-  // The reason for an offer stands in the offer.
-  const lines = table.view.news.lines.map((line) => (line === table.seat.offer?.reason ? t("The picture does not follow from the game so far.") : line));
+  // The reason for an offer, and a question, stand in their own cards.
+  const { offer, questions } = table.seat;
+  const instead = new Map([
+    [questions[0]?.message, t("The picture leaves a question.")],
+    [offer?.reason, t("The picture does not follow from the game so far.")],
+  ]);
+  const lines = table.view.news.lines.map((line) => instead.get(line) ?? line);
   const sign = { good: "check", warning: "warning" }[tone];
   const shown = lines.length > MOST_NEWS ? ["…", ...lines.slice(1 - MOST_NEWS)] : lines;
   const text = shown.length ? shown.join(" ") : layout.tapAdvice(table.seat, table.view);

@@ -27,6 +27,8 @@ const percentOf = (chance) => (Number.isInteger(chance) ? 100 * chance : Math.mi
 export function hintParts(hint) {
   const { moves, steps, reasons, message, options = [] } = hint;
   if (!moves.length) {
+    // While a question is open, the hint has only judged a guess.
+    if (table.seat.questions.length) return [message, t("Answer the question first: it may change this.")];
     return [message, null, hint.status !== "won" && button(t("End the game"), () => act({ type: "end" }))];
   }
   const chance = t("Chance of winning: {percent}%.", { percent: percentOf(hint.win_chance) });
