@@ -55,6 +55,8 @@ _LEAST_FOUND = 0.2
 """What the finder's word for a die is still worth if the reader refuses it, as it may a marbled."""
 _SEEN_ON_CELL, _CLEAR_TOP = 0.6, 0.8
 """Chances: from the first a cell's die is looked for, and from the second its top is found."""
+_GLIMPSED_ON_CELL = 0.1
+"""The first of those for a cell behind a die, of whose own die little but the top would show."""
 _DIES_OWN_PIPS, _DIE_OVER_TABLE = 0.01, 0.05
 """Pips behind a die may be the die's own: the chance then of each other value, and of no tile."""
 _CELLS_VOTE, _TOPS_VOTE = 0.5, 0.9
@@ -128,6 +130,14 @@ def _top_over(detections: Detections, cell: Array, height: float) -> tuple[float
     return float(tops.is_die[seen].mean()), normalised(tops.faces[seen, 1:].mean(0))
 
 
+def _top_behind(detections: Detections, cell: Array) -> tuple[float, Array] | None:
+    """The top of a die on a hidden blank, unless a die that was found has its top there."""
+    tops, chances, _ = detections.dice
+    others = tops.centres[chances > 0.5] - DIE_SIDE * affine.upwards(cell[None])
+    is_taken = (np.abs(affine.within(cell[None], others)).max(-1) < 0.5).any()
+    return None if is_taken else _top_over(detections, cell, DIE_SIDE)
+
+
 def _overlapped(detections: Detections, cells: Cells) -> Array:
     """For each cell, the chance that a die overlaps it in the picture."""
     tops, chances, _ = detections.dice
@@ -166,9 +176,14 @@ def _state_chances(
 def evidence_of(detections: Detections, cells: Cells) -> list[Evidence]:
     found, faces, behind = _dice_over(detections, cells)
     alone = cells.chance_of(classes.LONE_DIE)
-    holds_die = cells.chance_of(classes.COVERED) + alone > _SEEN_ON_CELL
-    for k in np.flatnonzero(holds_die & (found < _CLEAR_TOP) & (behind < 0.5)):
-        if top := _top_over(detections, cells.patches[k], DIE_SIDE - SUNK * alone[k]):
+    least = np.where(behind < 0.5, _SEEN_ON_CELL, _GLIMPSED_ON_CELL)
+    holds_die = cells.chance_of(classes.COVERED) + alone > least
+    for k in np.flatnonzero(holds_die & (found < _CLEAR_TOP)):
+        if behind[k] >= 0.5:
+            top = _top_behind(detections, cells.patches[k])
+        else:
+            top = _top_over(detections, cells.patches[k], DIE_SIDE - SUNK * alone[k])
+        if top:
             found[k], faces[k] = top
     # What glare or a hand covers may be anything. The reader sees past a die as well as can be.
     overlapped = _overlapped(detections, cells)
