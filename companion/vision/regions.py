@@ -13,6 +13,8 @@ _MOST_PIXELS = 1_300_000
 """The largest picture that the finder gets, which bounds its time and memory."""
 _BLOCK = 16
 """The finder halves a picture four times, so its sides must be multiples of this many pixels."""
+_SLANTED = 30
+"""Degrees from straight down from which the halves' sizes show which side is the far one."""
 _UNSLANT = 0.75
 """The share of a slant that is undone. Part of it keeps far pieces within the finder's range; all
 of it would make the tiles' sides look like faces."""
@@ -46,12 +48,22 @@ def whole(pyramid: Pyramid, span: Array) -> SearchRegion:
     return SearchRegion.of(Plane(np.eye(3)), np.zeros(2), pyramid.size, _scale_for(span))
 
 
+def upright_size(pyramid: Pyramid, patches: Array) -> Array | None:
+    """Return the picture's size, for telling the horizon by the lens, if its top is the far side.
+
+    That is not so in a picture that is upside down, and cannot be told in one from above.
+    """
+    downwards, sizes = patches[:, 1, 2] - patches[:, 1, 2].mean(), affine.sizes(patches)
+    is_upright = np.median(affine.tilts(patches)) > _SLANTED and downwards @ np.log(sizes) > 0
+    return pyramid.size if is_upright else None
+
+
 def around(pyramid: Pyramid, patches: Array, margin: float, flat: bool) -> SearchRegion:
     """Return the region within `margin` halves of these patches.
 
     If they lie `flat`, far ones are made as large as near ones.
     """
-    level = horizon(patches, pyramid.size) if flat else Plane(np.eye(3))
+    level = horizon(patches, upright_size(pyramid, patches)) if flat else Plane(np.eye(3))
     patches = level.flattened(patches)
     span, centres = np.median(affine.spans(patches), 0), patches[:, :, 2]
     low, high = centres.min(0) - margin * span, centres.max(0) + margin * span

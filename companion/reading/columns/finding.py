@@ -13,6 +13,7 @@ from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.plane import Plane
 from companion.vision.reader import Cells
+from companion.vision.regions import upright_size
 
 ASKEW = 0.35
 """A half that is further out of line than this belongs to no column."""
@@ -146,7 +147,7 @@ def directions(detections: Detections) -> list[Direction]:
         return []
     clear = halves.is_half > 0.97
     patches = halves.patches[clear] if clear.sum() >= 3 * _LEAST_HALVES else halves.patches
-    plane = Plane.under(patches, detections.pyramid.size)
+    plane = Plane.under(patches, upright_size(detections.pyramid, patches))
     found = [_direction(plane.moved(quarters), halves) for quarters in range(4)]
     best = min(range(4), key=lambda quarters: found[quarters].cost)
     if found[best].groups and np.median(affine.tilts(patches)) > _SLANTED:
