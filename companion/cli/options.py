@@ -37,7 +37,7 @@ overlay_option = click.option(
     "--overlay",
     metavar="OUT",
     type=click.Path(path_type=Path),
-    help="Draw the answer on the photo: a .jpg or .png file, or a folder for several inputs.",
+    help="Draw the answer on the photo: a .jpg, .png or .webp file, or a folder for several.",
 )
 
 

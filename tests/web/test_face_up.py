@@ -111,6 +111,15 @@ def test_luzon_by_keyboard_and_by_its_plan(new_phone, client):
     audit(page)
 
 
+def test_a_photo_is_not_imported_as_saved_games(new_phone):
+    page = new_phone()
+    page.goto("/history")
+    with page.expect_file_chooser() as chooser:
+        page.click("#import")
+    chooser.value.set_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": b"\xff\xd8\xff"})
+    expect(page.get_by_text("This file is not an export")).to_be_visible()
+
+
 def test_luzon_is_tapped_in_tile_by_tile(new_phone, client):
     page, phone = new_phone(), Phone(client, game="luzon")
     page.goto(f"/games/{phone.view['id']}")

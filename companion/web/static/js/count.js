@@ -1,7 +1,7 @@
 // Counting the pips of a hand, and putting the sum on a player's running total.
 import { Refusal, busy, request, requestId, watchPairing } from "./api.js";
 import { choosePhoto, sendPhoto, takePhoto } from "./camera.js";
-import { around, image, inPixels } from "./crop.js";
+import { around, closeUp, image, inPixels } from "./crop.js";
 import { $, all, button, buttons, card, grow, h, icon, memory, row, show, svg, t } from "./dom.js";
 import { askName } from "./names.js";
 import { closeSheet, openSheet, toast } from "./sheet.js";
@@ -44,11 +44,9 @@ function correct(tile) {
     const choices = numbers.map((n) => button(String(n), () => choose(n), { "aria-pressed": String(n === values[k]) }));
     return [h("h3", null, label), h("div", { class: "numbers", role: "group", "aria-label": label }, choices)];
   };
-  const { photo } = hand;
-  const frame = tile.outline && around(inPixels(tile.outline, photo.size), 0.15, photo.size).join(" ");
   openSheet(
     t("Pips on the tile"),
-    frame && svg("svg", { class: "close-up", viewBox: frame, role: "img", "aria-label": t("This place in the photo") }, image(photo)),
+    tile.outline && closeUp(hand.photo, [tile.outline]),
     half(t("One half"), 0),
     half(t("The other half"), 1),
     buttons(button(t("Count it"), () => finish(true), { class: "primary" }), button(t("Do not count it"), () => finish(false))),

@@ -15,8 +15,12 @@ export function around(points, margin, size) {
 
 /** The part of the photo around some places, if it shows them. */
 export function crop(photo, ...places) {
-  const found = photo?.outlines.filter(({ at }) => among(places, at)).map(({ points }) => inPixels(points, photo.size));
-  if (!found?.length) return null;
+  const outlines = photo?.outlines.filter(({ at }) => among(places, at)).map(({ points }) => points);
+  return outlines?.length ? closeUp(photo, outlines) : null;
+}
+
+export function closeUp(photo, outlines) {
+  const found = outlines.map((points) => inPixels(points, photo.size));
   const frame = { viewBox: around(found.flat(), 0.3, photo.size).join(" "), preserveAspectRatio: "xMidYMid slice" };
   const outline = found.map((points) => svg("polygon", { class: "outline", points: points.join(" ") }));
   return svg("svg", { class: "crop", role: "img", "aria-label": t("This place in the photo"), ...frame }, image(photo), outline);

@@ -155,9 +155,9 @@ async function exportAll() {
   toast(t("Damaged games left out of the export: {count}.", { count }));
 }
 
-/** A large export goes in parts, so that the laptop never has to hold it whole. */
+/** A large export goes in parts, so that the laptop never has to hold it whole. A file of another kind stays here. */
 async function partsOf(file) {
-  if (file.size <= PART_BYTES) return [file];
+  if (file.size <= PART_BYTES && (await file.slice(0, 8).text()).includes("{")) return [file];
   try {
     const whole = JSON.parse(await file.text());
     const parts = [];

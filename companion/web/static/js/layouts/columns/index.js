@@ -1,7 +1,7 @@
 // Columns, flat or stacked, as the rest of the page knows them.
 import { t } from "../../dom.js";
 import { unseenButton } from "../../unseen.js";
-import { piles } from "../piles/index.js";
+import { piles, tapAdvice } from "../piles/index.js";
 import { draw } from "./drawing.js";
 import { askForTurnedUp, columnsTurn, tapPlace } from "./sheets.js";
 
@@ -19,5 +19,5 @@ export const columns = {
     piles.showHint();
   },
   tally: ({ face_down }) => [face_down, t("face down")],
-  tapAdvice: (_, { status, dealt }) => status === "playing" && (dealt ? t("Tap a column to move its last tile.") : t("Tap a tile to move or correct it.")),
+  tapAdvice: tapAdvice(t("Tap a column to move its last tile."), t("Tap a tile to move or correct it.")),
 };

@@ -1,7 +1,7 @@
 // The hint of a solitaire: a plan, played one move at a time.
 import { all, button, t } from "../../dom.js";
 import { act, table } from "../../table.js";
-import { playMove } from "./sheets.js";
+import { isPlaying, playMove } from "./sheets.js";
 
 /** The rest of the plan in view, and the position to which its first move leads. */
 let planned = null;
@@ -29,7 +29,7 @@ export function hintParts(hint) {
   if (!moves.length) {
     // While a question is open, the hint has only judged a guess.
     if (table.seat.questions.length) return [message, t("Answer the question first: it may change this.")];
-    return [message, null, hint.status !== "won" && button(t("End the game"), () => act({ type: "end" }))];
+    return [message, null, isPlaying() && button(t("End the game"), () => act({ type: "end" }))];
   }
   const chance = t("Chance of winning: {percent}%.", { percent: percentOf(hint.win_chance) });
   const left = moves.length > 1 ? t("{count} moves to go.", { count: moves.length }) : "";

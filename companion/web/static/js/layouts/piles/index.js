@@ -1,7 +1,15 @@
 // What the layouts of all solitaires answer alike.
 import { t } from "../../dom.js";
+import { tileOf } from "../../pieces.js";
 import { hintMarks, hintParts, showHint } from "./hint.js";
-import { contentAt, moveCaption } from "./positions.js";
+import { contentAt, moveCaption, pilesOf } from "./positions.js";
+
+/**
+ * Until a tile is known there is nothing to move or correct, and a card asks for the deal.
+ * @type {(ifDealt: string, otherwise: string) => Layout["tapAdvice"]}
+ */
+export const tapAdvice = (ifDealt, otherwise) => (seat, view) =>
+  view.status === "playing" && pilesOf(seat.position).flat().some(tileOf) && (view.dealt ? ifDealt : otherwise);
 
 /** @type {Omit<Layout, "cellPixels" | "draw" | "tap" | "turn" | "tally" | "tapAdvice">} */
 export const piles = {

@@ -1,7 +1,7 @@
 // A row with its stock, as the rest of the page knows it.
 import { t } from "../../dom.js";
 import { unseenButton } from "../../unseen.js";
-import { piles } from "../piles/index.js";
+import { piles, tapAdvice } from "../piles/index.js";
 import { draw } from "./drawing.js";
 import { askForUnknown, openStock, removedButton, rowTurn, tapPlace } from "./sheets.js";
 
@@ -19,6 +19,6 @@ export const row = {
   },
   answers: { stock: openStock },
   tally: ({ position }) => [position.row.length + position.stock, t("to remove")],
-  tapAdvice: (_, { status, dealt }) => status === "playing" && (dealt ? t("Draw, or tap a tile to remove it.") : t("Tap a tile to remove or correct it.")),
+  tapAdvice: tapAdvice(t("Draw, or tap a tile to remove it."), t("Tap a tile to remove or correct it.")),
   turnCaption: (play) => (play.moves.length > 1 ? t("Draw {count} tiles", { count: play.moves.length }) : piles.turnCaption(play)),
 };
