@@ -61,7 +61,7 @@ def _reading_of(game: str, seed: int) -> Counter[str]:
 
 @main.command()
 @_game_option
-@click.option("--seed", default=6000, show_default=True, help="That of the first picture.")
+@click.option("--seed", default=8000, show_default=True, help="That of the first picture.")
 @click.option("--count", default=200, show_default=True, help="Pictures of each game.")
 def stills(games: tuple[str, ...], seed: int, count: int) -> None:
     """Read single pictures.
@@ -70,10 +70,13 @@ def stills(games: tuple[str, ...], seed: int, count: int) -> None:
     other answer to "From which side?". It is `offered` if that is an answer to another question.
     """
     for game in games:
-        tallies = (_reading_of(game, each) for each in range(seed, seed + count))
-        total = sum(tallies, Counter[str]())
+        tallies = {each: _reading_of(game, each) for each in range(seed, seed + count)}
+        total = sum(tallies.values(), Counter[str]())
         keys = dict.fromkeys([*total, "sure_wrong"])
         click.echo(f"{game}: " + ", ".join(f"{key} {total[key]}" for key in keys))
+        missed = (each for each, tally in tallies.items() if not tally["right"] + tally["turned"])
+        marked = (f"{each}{' (sure)' * tallies[each]['sure_wrong']}" for each in missed)
+        click.echo(f"  missed: {', '.join(marked)}")
 
 
 def _films(games: tuple[str, ...], seed: int, count: int) -> Iterator[Film]:

@@ -47,6 +47,8 @@ _TOUCHING = 1.25
 """Halves between the middles of two halves that all but touch. In a row each has five such."""
 _LEAST_TOP_HALVES = 10
 """Fewer halves are a short row, since stacks hardly ever leave three columns empty."""
+_CLEAR_DIE = 0.9
+"""The chance from which a die shows that a picture is of a square."""
 _STACK_LEVEL = 1.8
 """Tiles that seem to lie under a top, on average. Under those of a whole set there are three."""
 _OPENING_HALVES = 8
@@ -152,7 +154,9 @@ def _as_flat(
         other = _flat_game(found, rules, side)
         own = len(reading.outlines) if reading else 0
         is_other = other and other.position.game != game and len(other.outlines) >= own
-        if is_other or _has_a_square(found, sets) or _shows_a_solitaire(found):
+        # Tiles side by side make a fair square, if a printed back passes for its die.
+        has_die = reading is None or bool((found.dice[1] > _CLEAR_DIE).any())
+        if is_other or (has_die and _has_a_square(found, sets)) or _shows_a_solitaire(found):
             raise refusals.another_game(chosen.title)
     if reading is None:
         raise refusals.another_game(chosen.title) if _stands_in_stacks(found) else refusal

@@ -63,7 +63,7 @@ def _guesses_in(
         piles = [tuple(name for spot in pile if (name := read[spot])) for pile in view.piles]
         position = layout.position(piles, others)
         # A view must not gain by a tile that is then read as none.
-        cost += sum(spread.gain(spot) for spot in spots if not read[spot])
+        cost += sum(spread.gain(spot) for spot in spots if not (read[spot] or spot.is_plain))
         cost += MISCOUNT * any(
             p.code != "tile-twice" for p in layout.game.problems(position, rules)
         )

@@ -32,6 +32,8 @@ _TOUCHING = 1.04
 """The step between tiles that touch."""
 _MOST_MISSED = 3
 """Tiles of a run that the finder may have missed. This ends a walk over a patterned cloth."""
+_UNFOUND_BLANK = 0.5
+"""The cost of the blank tile lying where the finder saw nothing, but the reader does."""
 _HOLE = 3.0
 """The cost of there being no tile in play between two others, and where a back lies in line."""
 IN_PLACE = 3.0
@@ -89,6 +91,10 @@ class Spread:
                 return spot
         halves = self.detections.reader.cells(affine.shifted(patch, HALVES))
         spot = Spot.of(self.detections, halves)
+        if spot.is_plain:
+            # A checked cloth has plain oblongs too, so the reader alone cannot vouch for one.
+            spot = replace(spot, is_back=False)
+            spot = spot.filled(spot.costs[BLANK] - spot.costs[None] - _UNFOUND_BLANK)
         self._probes.append(spot)
         return spot
 
