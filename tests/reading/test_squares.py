@@ -10,7 +10,7 @@ from companion.vision import classes
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
 from models.scenes.layouts import Die, Tile
-from models.scenes.trials import random_square, same_position
+from models.scenes.trials import random_square, same_position, trial
 from tests.reading.tables import (
     HABITS,
     camera_for,
@@ -158,3 +158,11 @@ def test_a_die_that_the_finder_missed_is_read_from_its_cell():
     assert with_finder
     assert [int(seen.costs.argmin()) for seen in without] == with_finder
     assert min(seen.die_found for seen in without) > 0.8
+
+
+def test_a_die_whose_top_is_found_askew_is_not_surely_misread():
+    made = trial(5001, "domingo", pixels=24)
+    reading = read(Photo.from_array(made.picture), "domingo")
+    assert same_position(made.position, reading.position) or (2, 3) in [
+        d.at for d in reading.doubts
+    ]

@@ -1,6 +1,7 @@
 """What each cell of a lattice may hold, as costs: minus the logarithm of a chance."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from companion.vision import affine, classes
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.lattice import Lattice
-from companion.vision.reader import Cells, normalised
+from companion.vision.pips import pip_contrast
+from companion.vision.reader import Cells, Tops, normalised
 
 # A cell's states: 0 to 6 pips, a die of 1 to 6 on a blank, one on the table, or nothing.
 ON_BLANK, ALONE, EMPTY = 6, 12, 19
@@ -55,6 +57,9 @@ _LEAST_FOUND = 0.2
 """What the finder's word for a die is still worth if the reader refuses it, as it may a marbled."""
 _SEEN_ON_CELL, _CLEAR_TOP = 0.6, 0.8
 """Chances: from the first a cell's die is looked for, and from the second its top is found."""
+_MISPLACED_PIPS, _MISPLACED_TOP = 1.0, 0.6
+"""Under this contrast the pips are not where a top's value has them, as when it was found an eighth
+of a turn out. It then has at most this chance, and so is looked for again from its cell."""
 _GLIMPSED_ON_CELL = 0.1
 """The first of those for a cell behind a die, of whose own die little but the top would show."""
 _DIES_OWN_PIPS, _DIE_OVER_TABLE = 0.01, 0.05
@@ -98,6 +103,13 @@ class Evidence:
     hidden: float = 0.0
 
 
+def _is_misplaced(detections: Detections, tops: Tops, k: np.integer) -> bool:
+    """Whether a top lacks the pips of its value, or has a middle one too."""
+    value = int(tops.faces[k, 1:].argmax()) + 1
+    contrast = partial(pip_contrast, detections.pyramid, tops.patches[k])
+    return contrast(value) < max(_MISPLACED_PIPS, contrast(value + 1) if value in (2, 4) else 0)
+
+
 def _dice_over(detections: Detections, cells: Cells) -> tuple[Array, Array, Array]:
     """For each cell: the chance of a found die there, its top, and the chance of one in front."""
     tops, chances, feet = detections.dice
@@ -116,6 +128,8 @@ def _dice_over(detections: Detections, cells: Cells) -> tuple[Array, Array, Arra
                 )
                 faces[cell] = normalised(tops.faces[die, 1:])
                 hiding[cell, die] = False
+                if _is_misplaced(detections, tops, die):
+                    found[cell] = min(found[cell], _MISPLACED_TOP)
         behind = (hiding * chances).max(1)
     return found, faces, behind
 
@@ -125,7 +139,8 @@ def _top_over(detections: Detections, cell: Array, height: float) -> tuple[float
     patches = cell @ _TOPS
     patches[:, :, 2] += height * affine.upwards(cell[None])
     tops = detections.reader.tops(patches)
-    if not (seen := tops.is_die > _CLEAR_TOP).any():
+    clear = np.flatnonzero(tops.is_die > _CLEAR_TOP)
+    if not (seen := [k for k in clear if not _is_misplaced(detections, tops, k)]):
         return None
     return float(tops.is_die[seen].mean()), normalised(tops.faces[seen, 1:].mean(0))
 

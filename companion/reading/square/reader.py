@@ -37,6 +37,8 @@ from companion.vision.plane import Plane
 
 _OVERRULED = 2.0
 """A cell read against its own evidence by this much is in doubt, however the rules like it."""
+_UNCLEAR_TOP, _CLEAR_TOP = 0.65, 0.8
+"""Chances of a die's top: under the first a die is in doubt, and over the second a lack of one."""
 _MOST_DOUBTS = 4
 """With more cells in doubt, a picture that is blurred is not worth correcting by hand."""
 _AMONG_MANY = 0.85
@@ -73,8 +75,9 @@ def _is_odd(evidence: Evidence, state: int | None, among_many: bool) -> bool:
     The second is a weak sign, and is not worth adding to many other doubts.
     """
     if state is None:
-        return bool(evidence.die_found > 0.8 and evidence.hidden > 0.5)
-    die_differs = evidence.die_found < 0.3 if state > ON_BLANK else evidence.die_found > 0.8
+        return bool(evidence.die_found > _CLEAR_TOP and evidence.hidden > 0.5)
+    found = evidence.die_found
+    die_differs = found < _UNCLEAR_TOP if state > ON_BLANK else found > _CLEAR_TOP
     return bool((die_differs and not among_many) or evidence.costs[state] > _OVERRULED)
 
 
