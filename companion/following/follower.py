@@ -20,6 +20,7 @@ from companion.vision.photo import Photo
 
 MOST_LOOKS = 2
 """Looks at one still table before a close call is asked about. The second is a closer one."""
+_FOLLOWED = say("The game is being followed.")
 _NOT_PROPOSED = 9.0
 """How far behind the best an account is taken to be, in a look that did not propose it."""
 
@@ -111,21 +112,25 @@ class Follower:
     def _start(
         self, photo: Photo, detections: Detections, record: Record, is_last: bool
     ) -> Verdict:
-        reading = self._read_afresh(photo, detections, record)
+        try:
+            reading = self._read_afresh(photo, detections, record)
+        except CompanionError as error:
+            is_faint = self._is_camera and is_last and error.code == "nothing-found"
+            if is_faint and (started := self._as_opening(detections, record)):
+                return started
+            raise
         if self._is_camera and detections.found.shows_hand and not reading.sure:
             self._refuse_a_hand(detections, detections.halves.patches)
         is_sound = explain.is_sound(reading) and not (
             self._is_camera and _may_hide_a_stack(reading)
         )
-        if not is_sound:
-            # In a low view far backs cannot be counted, but a fresh deal tells their number.
-            dealt = [h for h in self._tracker.propose(detections, record, self._pace) if h.explains]
-            if dealt and not explain.plays(dealt[0]) and not dealt[0].objection:
-                return self._verdict_on(dealt, detections, record, kind="started")
+        is_stock = self._is_camera and not self._tracker.can_start(reading)
+        if (is_stock or not is_sound) and (started := self._as_opening(detections, record)):
+            return started
         if self._is_camera:
             if not is_sound:
                 raise refusals.unclear()
-            if not self._tracker.can_start(reading):
+            if is_stock:
                 raise retake.nothing_found(detections)
             if not is_last and any(doubt.at for doubt in reading.doubts):
                 return Verdict("waiting", say("Looking at the table…"), settled=False)
@@ -133,10 +138,18 @@ class Follower:
             reading = replace(reading, doubts=tuple(d for d in reading.doubts if d.at))
         return self._anchored(self.begin_with(reading, record), detections, record)
 
+    def _as_opening(self, detections: Detections, record: Record) -> Verdict | None:
+        """How a game opens is known, which makes up for a faint die or for uncounted far backs."""
+        dealt = [h for h in self._tracker.propose(detections, record, self._pace) if h.explains]
+        if not dealt or explain.plays(dealt[0]) or dealt[0].objection:
+            return None
+        verdict = self._verdict_on(dealt, detections, record)
+        return replace(verdict, kind="started", message=_FOLLOWED) if verdict.matches else None
+
     def begin_with(self, reading: Reading, record: Record) -> Verdict:
         """The verdict that starts a game from a position that was read by itself."""
         reading = self._tracker.as_it_is(record, reading)[0]
-        return explain.begin(reading, "started", say("The game is being followed."))
+        return explain.begin(reading, "started", _FOLLOWED)
 
     def _anchored(self, verdict: Verdict, detections: Detections, record: Record) -> Verdict:
         """Remember where the pieces of a position that was read afresh lie."""
@@ -182,7 +195,7 @@ class Follower:
         return sorted(pooled, key=lambda each: each.cost)
 
     def _verdict_on(
-        self, ranked: list[Hypothesis], detections: Detections, record: Record, **changes: str
+        self, ranked: list[Hypothesis], detections: Detections, record: Record
     ) -> Verdict:
         sight = self._tracker.sight(detections, record, ranked[0])
         if sight.is_cut_off and not self._is_camera:
@@ -201,7 +214,6 @@ class Follower:
             confirmed=sight.confirmed,
             outlines=sight.outlines,
             drawn_outline=sight.drawn_outline,
-            **changes,  # type: ignore[arg-type]
         )
 
     def _unexplained(

@@ -1,16 +1,12 @@
 import numpy as np
 import pytest
 
-from companion.following.square.bare_table import BareTable
-from companion.reading.square.evidence import EMPTY, STATES, Evidence
+from companion.following.bare_table import BareTable
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 
 CLOTH = np.random.default_rng(0).integers(40, 120, (30, 40, 3), np.uint8).repeat(8, 0).repeat(8, 1)
-UNREAD = {
-    (0, k): Evidence(np.zeros(STATES), np.zeros(4), np.array([[40, 0, 100 + 40 * k], [0, 40, 100]]))
-    for k in range(2)
-}
+CELLS = np.array([[[40, 0, x], [0, 40, 100]] for x in (100, 140)])
 
 
 def leanings(*pictures):
@@ -18,7 +14,7 @@ def leanings(*pictures):
     table, (*earlier, now) = BareTable(), (Pyramid(Photo.from_array(p)) for p in pictures)
     for pyramid in earlier:
         table.keep(pyramid, has_moved=False)
-    return [e.costs[EMPTY] - e.costs[3] for e in table.added_to(UNREAD, (), now).values()]
+    return table.leanings(now, CELLS).tolist()
 
 
 def with_tile(light=1.0):

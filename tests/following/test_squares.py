@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion.following.photos import judge
+from companion.reading.square import finding
 from companion.rules import Drawn, Laid, Lay, Square
 from models.scenes import clutter
 from models.scenes.layouts import Die, Tile
@@ -210,3 +212,10 @@ def test_a_second_die_beside_the_square_is_not_recorded_as_a_cell(follower):
     [die] = [piece for piece in square_pieces(after(0)) if isinstance(piece, Die)]
     show(follower, 3, replace(die, at=die.at + 1.03 - 2.06j))
     assert follower.position == after(3)
+
+
+def test_a_camera_starts_from_a_die_that_is_too_faint_for_a_photo(monkeypatch):
+    monkeypatch.setattr(finding, "die_odds", lambda seen, size: np.ones(len(seen.dice[0])))
+    photo, follower = photo_of(square_pieces(after(0)), CAMERA), Watched("domingo")
+    assert judge(photo, follower.record).kind == "waiting"
+    assert (settle(follower, photo).kind, follower.position) == ("started", after(0))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from companion.following.bare_table import BareTable
 from companion.following.bumps import bump_between
 from companion.following.columns.view import FlatColumn, View, sighted
 from companion.following.looks import grey, look_at, still_shows
@@ -61,6 +62,7 @@ class FlatMemory:
     plane: Plane
     step: float
     picture: Array
+    bare: BareTable
 
     @classmethod
     def of(cls, pyramid: Pyramid, view: View, position: Columns) -> "FlatMemory | None":
@@ -74,7 +76,7 @@ class FlatMemory:
         )
         steps = np.concatenate([np.diff(column[:, 1]) for column in middles])
         step = float(np.median(steps)) if len(steps) else _USUAL_STEP / detected.width
-        memory = cls([], detected, plane, step, grey(pyramid))
+        memory = cls([], detected, plane, step, grey(pyramid), BareTable())
         shown = {k: _faces_shown(view, k, position.columns[k]) for k in view.numbers}
         bases = [memory._reckoned(known, 0) for known in shown.values()]
         for k, column in enumerate(position.columns):
@@ -93,6 +95,7 @@ class FlatMemory:
 
     def with_looks(self, pyramid: Pyramid) -> "FlatMemory":
         places = [[replace(p, look=look_at(pyramid, p.patches)) for p in c] for c in self.places]
+        self.bare.keep(pyramid, has_moved=True)
         return replace(self, places=places)
 
     def view(self, detections: Detections, record: Record) -> tuple[View, bool] | None:
@@ -135,7 +138,8 @@ class FlatMemory:
         if not bump:
             return None
         places = [[replace(p, patches=bump.seen(p.patches)) for p in each] for each in self.places]
-        return replace(self, places=places, plane=Plane(bump.matrix @ self.plane.matrix))
+        plane = Plane(bump.matrix @ self.plane.matrix)
+        return replace(self, places=places, plane=plane, bare=BareTable())
 
     def _middle(self, patches: Array) -> Array:
         return np.asarray(self.plane.points_of(patches[:, :, 2]).mean(0))
@@ -167,7 +171,8 @@ class FlatMemory:
             for (k, n), slot in zip(
                 wanted, self._read(detections, [*wanted.values()]), strict=True
             ):
-                slots[k][n : n + 1] = [slot]
+                was_bare = n >= len(self.places[k]) - 1 and n >= len(position.columns[k])
+                slots[k][n : n + 1] = [self._if_bare(slot, detections) if was_bare else slot]
             fresh += wanted
             wanted = {
                 (k, len(own)): self._reckoned({0: last.patches}, 1)
@@ -177,6 +182,13 @@ class FlatMemory:
             }
             if not wanted:
                 return fresh
+
+    def _if_bare(self, slot: Slot, detections: Detections) -> Slot:
+        """A dotted cloth can read as pips, but not where it looks as it did with no tile on it."""
+        against = max(0.0, -self.bare.leanings(detections.pyramid, slot.patches).max())
+        faces, back = slot.faces + against, slot.back + against
+        least = min(faces.min(), back, slot.empty) - slot.least
+        return replace(slot, faces=faces - least, back=back - least, empty=slot.empty - least)
 
     def _read(self, detections: Detections, middles: list[Array]) -> list[Slot]:
         """The tiles at about these places, in one batch, aimed by what the finder saw near them."""

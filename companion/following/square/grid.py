@@ -35,6 +35,10 @@ _UNMOVED, _RECOGNISED = 0.75, 0.1
 """Agreements from which a grid is where it was, and from which it is this square's at all."""
 _HIDES = 0.38
 """Cells from a cell's middle within which a die's top covers its pips."""
+_UP_A_DIE = (0.5, 0.75, 1.0)
+"""Shares of a die's height. In a very low view it is the front, and not the top, that hides."""
+_DIE_UNSEEN = 3.5
+"""The cost of a die standing behind another with its top not found."""
 _MOST_WHEN_HIDDEN = 2.0
 """How much the reader may tell of a cell behind a die, whose pips it takes for the cell's."""
 
@@ -51,13 +55,17 @@ def read_grid(
         if ON_BLANK < memory.known.states.get(cell, int(seen.costs.argmin())) <= ALONE
     ]
     # The finder easily misses a die in a crowd, so their tops are also placed by reckoning.
-    tops = patches[on_blanks, :, 2] + _rise(detections, patches)
-    behind = np.abs(affine.within(patches, tops)).max(-1) < _HIDES
+    feet, rise = patches[on_blanks, :, 2], _rise(detections, patches)
+    away = [np.abs(affine.within(patches, feet + share * rise)).max(-1) for share in _UP_A_DIE]
+    behind = np.min(away, 0) < _HIDES
     behind[on_blanks, range(len(on_blanks))] = False
     for k, (cell, seen) in enumerate(list(evidence.items())):
         if behind[k].any() or seen.hidden > 0.5:
             costs, pips = seen.costs.copy(), slice(0, ON_BLANK + 1)
             costs[pips] = costs[pips].clip(max=costs.min() + _MOST_WHEN_HIDDEN)
+            if seen.die_found < 0.5:
+                dice = slice(ON_BLANK + 1, ALONE + 1)
+                costs[dice] = costs[dice].clip(max=costs.min() + _DIE_UNSEEN)
             evidence[cell] = replace(seen, costs=costs, patch=patches[k], hidden=1.0)
     middles = detections.pyramid.fractions(patches[:, :, 2])
     for cell, is_outside in zip(list(evidence), np.abs(middles - 0.5).max(1) > 0.5, strict=True):

@@ -10,6 +10,7 @@ from companion.following.square.grid import Grid, flat_halves, read_grid
 from companion.following.square.memory import SquareMemory
 from companion.reading.square.evidence import ALONE, DIE_SIDE, EMPTY, STATES, Evidence, value_of
 from companion.reading.square.finding import (
+    AWAITED_DIE,
     cells_around,
     covered_halves,
     find_squares,
@@ -85,7 +86,7 @@ def square_elsewhere(
 
 
 def die_grids(
-    memory: SquareMemory, detections: Detections, alone: bool = False
+    memory: SquareMemory, detections: Detections, is_camera: bool, alone: bool = False
 ) -> Iterator[tuple[float, Grid]]:
     """Each die on the bare table as the starting one, which may still be moved or rolled again.
 
@@ -98,7 +99,7 @@ def die_grids(
     others = np.concatenate(
         [detections.halves.centres[flat_halves(detections)], tops.centres[chances > 0.9]]
     )
-    for die in lone_dice(detections):
+    for die in lone_dice(detections) or lone_dice(detections, AWAITED_DIE)[:1] * is_camera:
         seen = die.evidence[0, 0]
         if alone and (np.abs(affine.within(die.patches, others)).max(-1) < 2).sum() > 1:
             continue

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from companion.following.bare_table import BareTable
 from companion.following.hypothesis import (
     CAMERA,
     ILLEGAL,
@@ -17,19 +18,19 @@ from companion.following.hypothesis import (
 from companion.following.looks import grey
 from companion.following.record import Record
 from companion.following.square.bare_start import likeliest_start, start_doubt
-from companion.following.square.bare_table import BareTable
 from companion.following.square.drawn import DrawnTile
 from companion.following.square.grid import Grid, grid_of
 from companion.following.square.memory import SquareMemory
 from companion.following.square.moves import Change, change_to
 from companion.following.square.opening import die_grids, opening_grids, square_elsewhere
 from companion.reading.results import RIGHTWARDS, Doubt, Reading
-from companion.reading.square.evidence import ALONE, EMPTY, Evidence
-from companion.reading.square.finding import NO_STOCK, lone_dice
+from companion.reading.square.evidence import ALONE, EMPTY, STATES, Evidence
+from companion.reading.square.finding import AWAITED_DIE, NO_STOCK, lone_dice
 from companion.reading.square.reader import cell_doubt, corner_of, square_outlines
 from companion.reading.square.search import Guess, guesses
 from companion.rules import (
     Cell,
+    Mend,
     Place,
     Placement,
     Position,
@@ -94,18 +95,38 @@ class SquareTracker(Tracker):
 
     def propose(self, detections: Detections, record: Record, pace: Pace) -> list[Hypothesis]:
         if record.is_blank:
-            return []
+            return self._starts(detections, record) if pace is CAMERA else []
         grids = (
-            (
-                cost,
-                (
-                    lattice,
-                    self._bare.added_to(cells, self._memory.known.states, detections.pyramid),
-                ),
-            )
-            for cost, (lattice, cells) in self._grids(detections, record, pace)
+            (cost, self._with_changes(grid, detections))
+            for cost, grid in self._grids(detections, record, pace)
         )
         return self.weigh(grids, record, pace, self._drawn.costs(detections, record))
+
+    def _starts(self, detections: Detections, record: Record) -> list[Hypothesis]:
+        """A die that is too faint for a photo will do for a camera, which has asked for one."""
+        if len(dice := lone_dice(detections, AWAITED_DIE)) != 1 or detections.found.shows_hand:
+            return []
+        begun = replace(
+            record, position=Square.from_cells(dice[0].best.values, (), None, record.sets)
+        )
+        grids = self._grids(detections, begun, CAMERA)
+        accounts = self.weigh(grids, begun, CAMERA, None)
+        return [
+            replace(each, moves=(Mend(each.end, afresh=True),))
+            for each in accounts
+            if not as_square(each.end).tiles
+        ]
+
+    def _with_changes(self, grid: Grid, detections: Detections) -> Grid:
+        """The grid, with what a change or the lack of one says of the cells not yet filled."""
+        lattice, cells = grid[0], dict(grid[1])
+        patches = np.array([seen.patch for seen in cells.values()])
+        leanings = self._bare.leanings(detections.pyramid, patches)
+        for (cell, seen), leaning in zip(grid[1].items(), leanings, strict=True):
+            if cell not in self._memory.known.states and seen.hidden <= 0.5:
+                costs = seen.costs + leaning * (np.arange(STATES) == EMPTY)
+                cells[cell] = replace(seen, costs=costs - costs.min() + seen.costs.min())
+        return lattice, cells
 
     def weigh(
         self,
@@ -133,7 +154,7 @@ class SquareTracker(Tracker):
         elif not memory.known.pairs:
             held = list(opening_grids(memory, detections, self._rightwards)) if memory.plane else []
             yield from held
-            yield from die_grids(memory, detections)
+            yield from die_grids(memory, detections, pace is CAMERA)
             spare = self._spare_dice if memory.plane else None
             if not held:
                 yield from square_elsewhere(
@@ -141,7 +162,7 @@ class SquareTracker(Tracker):
                 )
         elif len(memory.known.pairs) == 1 and pace is CAMERA:
             # With the only tile taken back and the die moved, there is no grid left to find.
-            yield from die_grids(memory, detections, alone=True)
+            yield from die_grids(memory, detections, is_camera=True, alone=True)
 
     def _accounts(
         self, record: Record, pace: Pace, grid: Grid, base: float, as_drawn: Array | None

@@ -40,6 +40,8 @@ _LEAST_SUPPORT, _LEAST_SUPPORT_A_CELL = 9.0, 3.0
 """By these costs a square must beat bare table, in all and for each cell. Coins reach a third."""
 _SURELY_A_DIE = 2.0
 """The log odds from which a die alone starts a game. Cards and bricks mostly stay under 1.5."""
+AWAITED_DIE = 0.0
+"""The same where a die is known to be on the table, or the player has been asked for one."""
 NO_STOCK = 4
 """Fewer tiles with no die among them are the stock, if a die stands alone somewhere."""
 _LEAST_DIE, _CLEAR_DIE = 12, 0.85
@@ -90,17 +92,17 @@ def promising_lattices(detections: Detections) -> list[Lattice]:
     ]
 
 
-def lone_dice(detections: Detections) -> list[SeenSquare]:
+def lone_dice(detections: Detections, least_odds: float = _SURELY_A_DIE) -> list[SeenSquare]:
     """Each die on the bare table as a game's start, the nearest to the picture's middle first."""
     tops, chances, feet = detections.dice
     halves = np.array([tile.halves.patches for tile in likely_tiles(paired(detections)[0])])
     on_tile = np.abs(affine.within(halves.reshape(-1, 2, 3), feet)).max(-1) < 0.45
-    is_die = die_odds(detections, detections.photo.size) > _SURELY_A_DIE
+    is_die = die_odds(detections, detections.photo.size) > least_odds
     found = []
     for k in np.argsort(np.abs(detections.pyramid.fractions(feet) - 0.5).sum(1)):
         is_clear = np.exp(normalised(tops.faces[k, 1:]).max()) > _CLEAR_DIE
         is_large = affine.sizes(tops.patches[k]) > _LEAST_DIE
-        if is_die[k] and chances[k] > 0.6 and is_clear and is_large and not on_tile[:, k].any():
+        if is_die[k] and chances[k] > 0.5 and is_clear and is_large and not on_tile[:, k].any():
             patch = affine.compose(tops.patches[k], np.eye(2, 3) / DIE_SIDE)
             patch[:, 2] = (feet[k] + tops.centres[k]) / 2
             costs = np.full(STATES, 11.0)

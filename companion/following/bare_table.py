@@ -1,13 +1,8 @@
-"""How the table looked before the square grew over it, which a fixed camera can compare with."""
-
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+"""How the table looked before pieces came, which a fixed camera can compare with."""
 
 import cv2
 import numpy as np
 
-from companion.reading.square.evidence import EMPTY, STATES, Evidence
-from companion.rules import Cell
 from companion.vision.affine import Array
 from companion.vision.pyramid import Pyramid
 
@@ -51,25 +46,13 @@ class BareTable:
         gain = np.median(change, (0, 1))
         return gain if (np.abs(change - gain).max(2) > _ALIKE).mean() < _MOST_CHANGED else None
 
-    def added_to(
-        self, evidence: Mapping[Cell, Evidence], known: Collection[Cell], pyramid: Pyramid
-    ) -> dict[Cell, Evidence]:
-        """The evidence, with what a change or the lack of one says of the cells not yet filled."""
-        weighed, now = dict(evidence), _levels(pyramid)
+    def leanings(self, pyramid: Pyramid, patches: Array) -> Array:
+        """For each place that was bare, by how much less a piece now costs there than the table."""
         if self._before is None or (gain := self._gain(pyramid)) is None:
-            return weighed
-        for cell, seen in evidence.items():
-            points = (_SAMPLES @ seen.patch.T // _SHRINK).astype(int)
-            is_inside = ((points >= 0) & (points < now.shape[1::-1])).all()
-            if cell in known or seen.hidden > 0.5 or not is_inside:
-                continue
-            x, y = points.T
-            same = (np.abs(now[y, x] - self._before[y, x] - gain).max(1) < _ALIKE).mean()
-            is_empty = np.arange(STATES) == EMPTY
-            costs = seen.costs + np.where(
-                is_empty,
-                _CHANGED_YET_EMPTY * (same < _COVERED),
-                _SAME_YET_FILLED * (same > _UNCOVERED),
-            )
-            weighed[cell] = replace(seen, costs=costs - costs.min() + seen.costs.min())
-        return weighed
+            return np.zeros(len(patches))
+        now, points = _levels(pyramid), (_SAMPLES @ patches.swapaxes(1, 2) // _SHRINK).astype(int)
+        seen = points.clip(0, np.array(now.shape[1::-1]) - 1)
+        at = seen[..., 1], seen[..., 0]
+        same = (np.abs(now[at] - self._before[at] - gain).max(2) < _ALIKE).mean(1)
+        leanings = _CHANGED_YET_EMPTY * (same < _COVERED) - _SAME_YET_FILLED * (same > _UNCOVERED)
+        return np.asarray(leanings * (seen == points).all((1, 2)))
