@@ -48,8 +48,12 @@ def pip_contrast(pyramid: Pyramid, top: Array, value: int) -> float:
     crop = pyramid.crops(affine.compose(top, np.eye(2, 3) * _SPAN / affine.CROP_SPAN)[None])[0]
     pixels = cv2.resize(crop, (_SIDE, _SIDE), interpolation=cv2.INTER_AREA)
     pixels, masks = pixels.reshape(-1, 3).astype(np.float32), _masks(value)
-    colours = masks @ pixels
-    pips, face = colours[:, :-1] - colours[:, -1:], colours[:, -1:]
-    ink = pips.mean(1) / (np.linalg.norm(pips.mean(1), axis=1, keepdims=True) + 1e-6)
-    uneven = np.sqrt((masks[:, -1] * ((pixels - face) @ ink[..., None])[..., 0] ** 2).sum(1))
-    return float(((pips @ ink[..., None]).min((1, 2)) / (uneven + _NOISE)).max())
+    pixels -= pixels.mean(0)
+    colours = (masks.reshape(-1, len(pixels)) @ pixels).reshape(len(masks), -1, 3)
+    pips, face = colours[:, :-1] - colours[:, -1:], colours[:, -1]
+    ink = pips.sum(1)
+    ink /= np.linalg.norm(ink, axis=1, keepdims=True) + 1e-6
+    variances = (masks[:, -1] * (ink @ pixels.T) ** 2).sum(1) - (face * ink).sum(1) ** 2
+    return float(
+        ((pips @ ink[..., None]).min((1, 2)) / (np.sqrt(variances.clip(0)) + _NOISE)).max()
+    )

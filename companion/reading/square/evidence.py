@@ -60,6 +60,8 @@ _SEEN_ON_CELL, _CLEAR_TOP = 0.6, 0.8
 _MISPLACED_PIPS, _MISPLACED_TOP = 1.0, 0.6
 """Under this contrast the pips are not where a top's value has them, as when it was found an eighth
 of a turn out. It then has at most this chance, and so is looked for again from its cell."""
+_PLAIN_TOP = 0.993
+"""The reader's chance of a top from which that check is spared: most dice, at 1 to 2 ms each."""
 _GLIMPSED_ON_CELL = 0.1
 """The first of those for a cell behind a die, of whose own die little but the top would show."""
 _DIES_OWN_PIPS, _DIE_OVER_TABLE = 0.01, 0.05
@@ -105,6 +107,8 @@ class Evidence:
 
 def _is_misplaced(detections: Detections, tops: Tops, k: np.integer) -> bool:
     """Whether a top lacks the pips of its value, or has a middle one too."""
+    if tops.is_die[k] > _PLAIN_TOP:
+        return False
     value = int(tops.faces[k, 1:].argmax()) + 1
     contrast = partial(pip_contrast, detections.pyramid, tops.patches[k])
     return contrast(value) < max(_MISPLACED_PIPS, contrast(value + 1) if value in (2, 4) else 0)
