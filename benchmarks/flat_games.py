@@ -61,7 +61,7 @@ def _reading_of(game: str, seed: int) -> Counter[str]:
 
 @main.command()
 @_game_option
-@click.option("--seed", default=8000, show_default=True, help="That of the first picture.")
+@click.option("--seed", default=9000, show_default=True, help="That of the first picture.")
 @click.option("--count", default=200, show_default=True, help="Pictures of each game.")
 def stills(games: tuple[str, ...], seed: int, count: int) -> None:
     """Read single pictures.

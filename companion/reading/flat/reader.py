@@ -142,7 +142,7 @@ def read_flat(layout: FlatLayout, spread: Spread, rules: Rules, side: str | None
         advice.append(retake.cut_off())
     is_upright = best.view.rightwards @ RIGHTWARDS[side or "bottom"] > _UPRIGHT
     is_broken_off = len(best.view.ends) > 2 * layout.ordered
-    if rivals.others[1:] or len(shown) < _NO_CHANCE or is_broken_off:
+    if rivals.others[1:] or len(shown) < _NO_CHANCE or is_broken_off or layout.has_a_double(spread):
         doubts.append(Doubt(say("Check that these are the tiles in play.")))
     elif rivals.turned[1:] and not is_upright:
         doubts.append(Doubt(say("Check that the tiles were read from the right end.")))

@@ -61,6 +61,10 @@ class FlatLayout(Protocol):
     def in_play(self, position: Position) -> tuple[Pile, ...]:
         """Return the piles that lie on the table."""
 
+    def has_a_double(self, spread: Spread) -> bool:
+        """Return whether other tiles lie so like the piles that no reading can be sure."""
+        return False
+
     def stock(self, position: Position) -> int:
         """Return how many tiles are still to come."""
         return 0

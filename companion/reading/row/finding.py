@@ -96,6 +96,9 @@ class RowLayout(FlatLayout):
     def in_play(self, position: Position) -> tuple[Pile, ...]:
         return (as_row(position).row,)
 
+    def has_a_double(self, spread: Spread) -> bool:
+        return _are_two_lines(spread)
+
     def stock(self, position: Position) -> int:
         return as_row(position).stock
 

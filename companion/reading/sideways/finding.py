@@ -52,9 +52,25 @@ class SidewaysLayout(FlatLayout):
             return list(self._views_at(spread, 0, marks))
         grids = sorted(self._grids(spread, side), key=lambda grid: grid[0])[:_MOST_GRIDS]
         close = (grid for grid in grids if grid[0] < grids[0][0] + _FAR_BEHIND)
-        views = [view for _, cost, bases in close for view in self._views_at(spread, cost, bases)]
+        found = [(v, cost) for _, cost, bases in close for v in self._views_at(spread, cost, bases)]
+        views = [view for view, _ in found]
+        if found:
+            views += self._from_behind(spread, side, *min(found, key=lambda each: each[0].cost))
         no_columns = View(0, ((),) * self.ordered, np.zeros((0, 2, 3)), np.array([1.0, 0]))
         return [*views, *self._with_reserves(spread, no_columns)]
+
+    def _from_behind(
+        self, spread: Spread, side: str | None, view: View, cost: float
+    ) -> Iterator[View]:
+        """Yield the views from the other end of even columns, where missed tiles hid that grid."""
+        columns = [[spot for spot in pile if spot.best] for pile in view.piles[: self.ordered]]
+        if len(heights := {len(column) for column in columns if column}) == 1:
+            far = affine.shifted(view.marks, (0, (heights.pop() - 1) * spread.step))
+            ends = [
+                facing(c[-1].patch, end) if c else end for c, end in zip(columns, far, strict=True)
+            ]
+            cost += turn_cost(-view.rightwards, side) - turn_cost(view.rightwards, side)
+            yield from self._views_at(spread, cost, affine.turned(np.array(ends[::-1]), 2))
 
     def _grids(self, spread: Spread, side: str | None) -> Iterator[tuple[float, float, Array]]:
         """Yield each likely set of marks, with a guess of its view's cost and its own cost."""
