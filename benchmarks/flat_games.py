@@ -67,7 +67,7 @@ def stills(games: tuple[str, ...], seed: int, count: int) -> None:
     """Read single pictures.
 
     A picture is `turned` if it was not taken from the player's seat, and the true position is the
-    other answer to "From which side?". It is `offered` if that is an answer to another question.
+    other answer to "At which end?". It is `offered` if that is an answer to another question.
     """
     for game in games:
         tallies = {each: _reading_of(game, each) for each in range(seed, seed + count)}

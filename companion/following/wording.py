@@ -26,12 +26,19 @@ def _replayed(record: Record, moves: Sequence[AnyMove]) -> Iterator[tuple[Positi
             )
 
 
+def _taken_back(count: int) -> str:
+    if count == 1:
+        return say("The last move was taken back.")
+    return say("The last {count} moves were taken back.", count=count)
+
+
 def _sentences(record: Record, moves: Sequence[AnyMove]) -> Iterator[str]:
     for (position, move), after in zip(_replayed(record, moves), (*moves[1:], None), strict=False):
         if isinstance(move, DrawNext) and isinstance(after, TurnUp):
             continue  # naming the new tile tells of its draw too
         if isinstance(move, TakeBack):
-            yield say("The last move was taken back.")
+            if not isinstance(after, TakeBack):
+                yield _taken_back(moves.count(move))
         elif isinstance(move, Mend):
             yield say("The record was put right.")
         elif isinstance(move, Lay):

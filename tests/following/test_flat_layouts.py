@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion import samples
 from companion.following.photos import judge
 from companion.rules import GAMES, Move, Remove
+from companion.vision.photo import open_photo
 from models.scenes import clutter
 from tests.following.watching import Watched, settle
 from tests.reading.flat_tables import DEAL, HALFWAY, heap, row_pieces, sideways_pieces, whole_set
@@ -175,3 +177,25 @@ def test_the_next_deal_does_not_take_the_place_of_a_game():
     won = Watched("castle-rock", row("1-2 2-3 2-6"))
     won.act(type="remove", tiles=["1-2", "2-3", "2-6"])
     assert shown(won, row_photo("4-4 0-2 3-5")).is_next_game and not won.position.row
+
+
+@pytest.mark.parametrize(
+    ("position", "name"),
+    [
+        (position, name)
+        for position in (
+            GAMES["castle-rock"].opening(),
+            row("4-4 0-2 3-5 2-3 3-6 6-6", 21, "0-1"),
+            row("1-5 5-5 2-5"),
+            GAMES["luzon"].opening(),
+            luzon("| 5-5 | | 1-1 |"),
+        )
+        for name in ("domingo", "patience", "luzon", "castle-rock")
+        if name != position.game
+    ],
+)
+def test_a_picture_of_another_game_changes_and_offers_nothing(position, name):
+    game = Watched(position.game, None if "?" in position.contents.values() else position)
+    verdict = shown(game, open_photo((samples.FOLDER / f"{name}.jpg").read_bytes()))
+    assert verdict.refusal and game.position == position
+    assert not (game.seat.offer or game.seat.questions)

@@ -36,6 +36,8 @@ _HOPELESS = 45.0
 """No run of moves of this cost is looked for. It is more than that of drawing a whole stock."""
 _BEAM, _DETOUR = 10, 24.0
 """So many runs go on after each move: those that fit no worse than by two tiles too many."""
+_MOST_PASSING = 2
+"""Tiles that may come and go between two views. More could clear away any row."""
 _MOST_BEFORE_A_SLIP = 2
 """After more unseen moves, an illegal one could explain anything."""
 _TURNED_ROUND = 4.0
@@ -181,7 +183,15 @@ class _Search:
                 ):
                     runs += (self._after(run, step) for step in self.steps.legal(run.position))
                     self._try_slips(run)
-            runs = [run for run in runs if run.cost < min(self.best + _WINDOW, _HOPELESS)]
+            most = min(self.best + _WINDOW, _HOPELESS)
+            runs = [run for run in runs if run.cost < most and self._passing(run) <= _MOST_PASSING]
+
+    def _passing(self, run: _Run) -> int:
+        """Return how many tiles a run removes that the record has never had in play."""
+        known = {*self.known.contents.values(), *(run.mended or ())} - {UNKNOWN}
+        known.update(*(earlier.contents.values() for earlier in self.record.earlier))
+        removals = (move for move in run.moves if isinstance(move, Remove))
+        return sum(entry not in known for move in removals for entry in move.entries)
 
     def _try_slips(self, run: _Run) -> None:
         cost, number = self.evidence.fit(run.position)
@@ -208,6 +218,7 @@ class _Search:
         return Hypothesis(
             total,
             left < _MOST_LEFT + MISREAD * is_matched
+            and self.steps.untold(end) < _MOST_LEFT
             and (bool(run.objection) or not self._breaks_more(end)),
             run.moves,
             end,

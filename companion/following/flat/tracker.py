@@ -17,8 +17,9 @@ from companion.reading.flat.reader import tile_doubt
 from companion.reading.flat.spots import HALVES, Spot
 from companion.reading.flat.spread import Spread
 from companion.reading.flat.views import FlatLayout, Pile, View, is_out_of_view, outlines_of
+from companion.reading.photos import read_detected
 from companion.reading.results import Doubt, Reading
-from companion.rules import ALL_TILES, Place, Position, Remove, game_of, tile_name
+from companion.rules import ALL_TILES, CompanionError, Place, Position, Remove, game_of, tile_name
 from companion.vision import affine
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
@@ -33,6 +34,8 @@ _OVERRULED = 2.5
 """A tile that the record overrules by this cost is remembered as the record has it."""
 _MOST_UNWITNESSED = 2
 """Removals that are asked about when a picture has no tiles. With more, it is of no game."""
+_ANCHORS = 3
+"""So many known tiles in their order show that a photo is of this game."""
 _SAME_MARK = 0.5
 """Halves within which a loose tile lies on a mark that is known already."""
 
@@ -84,6 +87,8 @@ class FlatTracker(Tracker):
             raise refusals.hand()
         if found and _leaves_the_picture(layout, record, found[0]):
             raise refusals.cut_off()
+        if found and found[0].moves and marks is None and _is_unanchored(record, found[0]):
+            _refuse_another_game(detections, record)
         if found and not any(layout.in_play(found[0].end)):
             return _of_an_empty_table(found, record, is_same_table=marks is not None)
         return found
@@ -164,6 +169,20 @@ def _read_again(detections: Detections, record: Record, kept: list[Spot]) -> lis
         else spot
         for spot in kept
     ]
+
+
+def _is_unanchored(record: Record, account: Hypothesis) -> bool:
+    """Return whether so few known tiles are still in play that any tiles might pass for them."""
+    known, now = set(record.position.contents.values()), account.end.contents
+    return sum(now[at] in known for at in account.view.shown) < _ANCHORS
+
+
+def _refuse_another_game(detections: Detections, record: Record) -> None:
+    try:
+        read_detected(detections.photo, detections, record.position.game, record.rules)
+    except CompanionError as error:
+        if error.message == refusals.another_game(record.game.title).message:
+            raise
 
 
 def _is_under_a_hand(seen: Seen) -> bool:

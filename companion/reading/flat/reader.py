@@ -88,7 +88,7 @@ class _Rivals:
             yield _question(WHICH_TILES, say("Which tiles are in play?"), choices)
         if self.turned[1:]:
             choices = ((self._free(guess), guess.position) for guess in self.turned[:2])
-            yield _question("which-end", say("From which side was the picture taken?"), choices)
+            yield _question("which-end", say("At which end does play go on?"), choices)
         if self.renumbered[1:]:
             choices = ((self._empty(guess), guess.position) for guess in self.renumbered)
             yield _question("empty-columns", say("Which columns are empty?"), choices)
@@ -99,7 +99,7 @@ class _Rivals:
 
     def _free(self, guess: Guess) -> str:
         piles = self._layout.in_play(guess.position)[: self._layout.ordered]
-        return say("Play goes on at {tiles}", tiles=", ".join(pile[-1] for pile in piles if pile))
+        return say("At {tiles}", tiles=", ".join(pile[-1] for pile in piles if pile))
 
     def _empty(self, guess: Guess) -> str:
         piles = self._layout.in_play(guess.position)[: self._layout.ordered]
