@@ -1,7 +1,7 @@
 """Read and follow generated games of Luzon and Castle Rock: `python -m benchmarks.flat_games`.
 
 The tables have the removed tiles in a heap, in rows, face down or out of view, and the stock
-strewn, in a block or out of view. Nothing was developed on the default seeds.
+strewn, in a block or out of view.
 """
 
 import time

@@ -149,14 +149,16 @@ def _as_flat(
         reading = read_closely(chosen, found.levelled(), rules, side)
     except CompanionError as error:
         refusal = error
+    # Tiles side by side make a fair square, if a printed back passes for its die.
+    has_die = reading is None or bool((found.dice[1] > _CLEAR_DIE).any())
+    if has_die and _has_a_square(found, sets):
+        raise refusals.another_game(chosen.title)
+    own = len(reading.outlines) if reading else 0
     is_plain = reading and is_convincing(flat_layout(chosen), reading)
-    if not (reading and is_plain) or found.face_up.sum() > 4 * len(reading.outlines):
+    if not is_plain or found.face_up.sum() > 4 * own:
         other = _flat_game(found, rules, side)
-        own = len(reading.outlines) if reading else 0
         is_other = other and other.position.game != game and len(other.outlines) >= own
-        # Tiles side by side make a fair square, if a printed back passes for its die.
-        has_die = reading is None or bool((found.dice[1] > _CLEAR_DIE).any())
-        if is_other or (has_die and _has_a_square(found, sets)) or _shows_a_solitaire(found):
+        if is_other or _shows_a_solitaire(found):
             raise refusals.another_game(chosen.title)
     if reading is None:
         raise refusals.another_game(chosen.title) if _stands_in_stacks(found) else refusal

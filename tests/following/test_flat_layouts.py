@@ -137,6 +137,14 @@ def test_a_last_tile_that_has_gone_between_photos_is_asked_about():
     assert game.position == row("1-2 0-6 1-1", 22, "3-4")
 
 
+def test_a_whole_row_that_is_laid_aside_in_line_is_not_taken_for_a_bump():
+    game, aside = Watched("castle-rock", side="bottom"), row_pieces("5-5 0-5 3-5", -4j)
+    settle(game, row_photo("5-5 0-5 3-5"))
+    assert settle(game, photo_of(aside, ROW_CAMERA)).kind == "asked"
+    settle(game, photo_of(aside + row_pieces("0-2"), ROW_CAMERA))
+    assert game.position == row("0-2", 24, "5-5 0-5 3-5")
+
+
 def test_one_photo_shows_the_whole_stock_drawn():
     tiles = whole_set()
     game = Watched("castle-rock", row(" ".join(tiles[:3]), 25))

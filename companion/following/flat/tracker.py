@@ -44,6 +44,8 @@ class FlatTracker(Tracker):
     """A layout's own tracker says what it invites, and which `steps` a player may take."""
 
     steps: type[Steps]
+    set_aside_whole = 0
+    """So many tiles may be removed together and laid down as they were, which looks like a bump."""
 
     def __init__(self, side: str | None) -> None:
         self.patches: Array = np.zeros((0, 2, 3))
@@ -66,8 +68,10 @@ class FlatTracker(Tracker):
             return []
         layout, memory = flat_layout(record.game), self._memory
         marks, kept = (memory and memory.recall(detections.pyramid)) or (None, [])
-        spread = Spread(detections, _read_again(detections, record, kept), _gone(layout, record))
         in_play = {entry for pile in layout.in_play(record.position) for entry in pile}
+        if memory and len(in_play) <= self.set_aside_whole and memory.shows_same_table(detections):
+            marks = memory.marks  # the tiles have moved, if anything has, and not the camera
+        spread = Spread(detections, _read_again(detections, record, kept), _gone(layout, record))
         is_bare = in_play.isdisjoint(tile.best for tile in spread.tiles)
         if memory and marks is None and is_bare and memory.shows_same_table(detections):
             marks = memory.marks

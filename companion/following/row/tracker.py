@@ -151,7 +151,7 @@ class _RowSteps(Steps):
 
 class RowTracker(FlatTracker):
     invitation = say("Turn up three tiles side by side, with room for the row to grow.")
-    steps = _RowSteps
+    steps, set_aside_whole = _RowSteps, max(_RowSteps.sizes)
 
     def sight(self, detections: Detections, record: Record, account: Hypothesis) -> Sight:
         """A tile that was drawn and removed alone between two photos shows only in the stock."""
