@@ -17,7 +17,7 @@ from companion.reading.flat.layouts import (
 )
 from companion.reading.known_sets import KnownSet
 from companion.reading.results import RIGHTWARDS, Choice, Doubt, Question, Reading
-from companion.reading.square.evidence import ALONE
+from companion.reading.square.evidence import ON_BLANK
 from companion.reading.square.finding import SeenSquare, find_squares
 from companion.reading.square.reader import read_square
 from companion.reading.stacks.finding import looks_stacked
@@ -60,8 +60,10 @@ def _is_a_square(detections: Detections, squares: list[SeenSquare]) -> bool:
     if not squares:
         return False
     best = squares[0].best
-    starts = (squares[0].evidence[cell] for cell, state in best.states.items() if state > ALONE)
-    around_a_die = any(start.die_found > 0.5 for start in starts) and fits_square(best.states)
+    # The starting die is sunk among the tiles, where it is missed more easily than one on a blank.
+    dice = (squares[0].evidence[cell] for cell, state in best.states.items() if state > ON_BLANK)
+    has_dice = best.has_die and any(die.die_found > 0.5 for die in dice)
+    around_a_die = has_dice and fits_square(best.states)
     if around_a_die and len(best.pairs) > 1:
         return True
     if (detections.half_chances > 0.5).sum() < _SOLITAIRE_HALVES:
