@@ -2,7 +2,7 @@
 import { Refusal, busy, request } from "./api.js";
 import { h, t } from "./dom.js";
 import { progress } from "./sheet.js";
-import { takeWithWebcam, wantsWebcam } from "./webcam.js";
+import { hasWebcam, takeWithWebcam, wantsWebcam } from "./webcam.js";
 
 const MOST_BYTES = 200e6;
 
@@ -16,9 +16,9 @@ export function chooseFile(attributes, use) {
   input.click();
 }
 
-export function takePhoto(use) {
+export async function takePhoto(use) {
   const send = (file) => busy(() => use(file));
-  if (wantsWebcam()) takeWithWebcam(send, () => choosePhoto(use));
+  if (wantsWebcam() && (await hasWebcam())) takeWithWebcam(send, () => choosePhoto(use));
   else chooseFile({ accept: "image/*", capture: "environment" }, send);
 }
 

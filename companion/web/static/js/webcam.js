@@ -5,7 +5,10 @@ import { closeSheet, openSheet } from "./sheet.js";
 /** Phones and tablets have a camera app, which takes a better photo than a video's frame. */
 export const wantsWebcam = () => Boolean(navigator.mediaDevices?.getUserMedia) && !matchMedia("(pointer: coarse)").matches;
 
-/** Show the webcam in a sheet, and hand `use` the photo. Without a webcam, `otherwise` is offered. */
+/** A browser tells this before it asks for permission. */
+export const hasWebcam = async () => (await navigator.mediaDevices.enumerateDevices()).some(({ kind }) => kind === "videoinput");
+
+/** Show the webcam in a sheet, and hand `use` the photo. Beside it, `otherwise` is offered. */
 export async function takeWithWebcam(use, otherwise) {
   const video = h("video", { class: "webcam", playsinline: true, "aria-label": t("The live picture") });
   const note = h("p", { role: "status" }, t("Tilt the lid until the whole game is in view, with table all round it."));
