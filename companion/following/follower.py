@@ -176,7 +176,7 @@ class Follower:
         is_beyond_doubt = is_clear and best.is_plain and not best.objection
         if best.moves and detections.found.shows_hand and not is_beyond_doubt:
             raise refusals.hand()
-        if not is_last and (best.objection or (best.moves and not is_clear)):
+        if not is_last and (best.objection or not (is_clear if best.moves else best.is_plain)):
             return Verdict("unclear", say("Looking at the table…"), settled=False)
         verdict = self._verdict_on(ranked, detections, record)
         could_be_better = not record.moves and (record.game.problems(record.position, record.rules))

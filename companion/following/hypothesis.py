@@ -56,7 +56,7 @@ class Hypothesis:
     objection: str | None = None
     """The rule that the moves break."""
     is_plain: bool = True
-    """Whether each piece that has come is read where it lies, and not merely not ruled out."""
+    """Whether each piece that has moved is read where it lies, and not merely not ruled out."""
     view: Any = field(default=None, compare=False, repr=False)
     """The evidence that it was weighed by, which only its own tracker reads."""
 

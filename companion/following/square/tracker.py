@@ -50,6 +50,8 @@ _TWO_THINGS_AT_ONCE = 3.0
 """The cost of a camera seeing a cell change as a tile is laid, which more often shades it."""
 _LOST_DIE = 6.0
 """The cost of the starting die being in another cell than was thought."""
+_STAYED = 1.5
+"""Under this cost, the starting die is seen where it was."""
 _FINALISTS = 10
 """Readings of a grid that are turned into moves."""
 _NOT_LYING_THERE = 6.0
@@ -100,7 +102,18 @@ class SquareTracker(Tracker):
             (cost, self._with_changes(grid, detections))
             for cost, grid in self._grids(detections, record, pace)
         )
-        return self.weigh(grids, record, pace, self._drawn.costs(detections, record))
+        as_drawn = self._drawn.costs(detections, record)
+        accounts = self.weigh(grids, record, pace, as_drawn)
+        if pace is not CAMERA:
+            return accounts
+        with_die = [each for each in accounts if each.view.guess.has_die]
+        if not self._memory.known.pairs and any(each.cost < _STAYED for each in with_die):
+            # While the die stands, a tile near it is not laid against a start that has none.
+            accounts = with_die
+        if as_drawn is None:
+            return accounts
+        # The drawn tile has left its place, so one look that finds it nowhere is not believed.
+        return [each if each.moves else replace(each, is_plain=False) for each in accounts]
 
     def _starts(self, detections: Detections, record: Record) -> list[Hypothesis]:
         """A die that is too faint for a photo will do for a camera, which has asked for one."""
