@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from companion.following.photos import judge
-from companion.following.square.tracker import SquareTracker
 from companion.reading.square import finding
 from companion.rules import Drawn, Laid, Lay, Square
 from models.scenes import clutter
@@ -222,17 +221,12 @@ def test_a_camera_starts_from_a_die_that_is_too_faint_for_a_photo(monkeypatch):
     assert (settle(follower, photo).kind, follower.position) == ("started", after(0))
 
 
-def test_a_tile_near_a_die_that_has_stayed_is_not_laid_against_a_bare_start(monkeypatch):
-    follower = Watched("domingo")
+@pytest.mark.parametrize("away", [2.5, 2.8, 2 + 1j])
+def test_a_tile_near_the_die_is_drawn_and_not_laid_against_a_bare_start(away):
+    follower, [die] = Watched("domingo"), square_pieces(after(0))
     show(follower, 0)
-    weigh = SquareTracker.weigh
-
-    def with_a_bare_start_first(self, grids, record, pace, as_drawn):
-        best = weigh(self, grids, record, pace, as_drawn)[0]
-        guess = replace(best.view.guess, states={(1, 0): 1, (1, 1): 2})
-        return [replace(best, cost=-6, end=after(1), view=replace(best.view, guess=guess)), best]
-
-    monkeypatch.setattr(SquareTracker, "weigh", with_a_bare_start_first)
-    near = Tile(square_pieces(after(0))[0].at + 2.5, 0, (1, 2))
+    near = Tile(die.at + away, 0, (1, 2))
+    by_photo = judge(photo_of([die, near], CAMERA), follower.record)
+    assert not any(isinstance(move, Lay) for move in by_photo.moves)
     assert show(follower, 0, near).kind == "drawn"
     assert follower.position.grid == after(0).grid

@@ -104,13 +104,11 @@ class SquareTracker(Tracker):
         )
         as_drawn = self._drawn.costs(detections, record)
         accounts = self.weigh(grids, record, pace, as_drawn)
-        if pace is not CAMERA:
-            return accounts
-        with_die = [each for each in accounts if each.view.guess.has_die]
-        if not self._memory.known.pairs and any(each.cost < _STAYED for each in with_die):
-            # While the die stands, a tile near it is not laid against a start that has none.
-            accounts = with_die
-        if as_drawn is None:
+        stands = any(each.view.guess.has_die and each.cost < _STAYED for each in accounts)
+        if stands and not self._memory.known.pairs:
+            # While the die stands, one tile near it is not laid against a start that has none.
+            accounts = [each for each in accounts if len(each.view.guess.states) != 2]
+        if as_drawn is None or pace is not CAMERA:
             return accounts
         # The drawn tile has left its place, so one look that finds it nowhere is not believed.
         return [each if each.moves else replace(each, is_plain=False) for each in accounts]
