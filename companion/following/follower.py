@@ -13,7 +13,8 @@ from companion.reading import refusals, retake
 from companion.reading.known_sets import KnownSet
 from companion.reading.photos import read_detected
 from companion.reading.results import Reading
-from companion.rules import UNKNOWN, AnyGame, CompanionError, Mend, Position, say
+from companion.rules import AnyGame, CompanionError, Mend, Position, say
+from companion.rules.positions import COLUMNS
 from companion.vision.affine import Array
 from companion.vision.detections import Detections
 from companion.vision.photo import Photo
@@ -27,9 +28,9 @@ _NOT_PROPOSED = 9.0
 
 def _may_hide_a_stack(reading: Reading) -> bool:
     """Whether stacks seem to be joined late only because one of them may not have been found."""
-    entries = reading.position.contents
-    filled = {column for column, _ in entries}
-    return UNKNOWN in entries.values() and len(filled) <= max(filled) and not reading.sure
+    filled = {column for column, _ in reading.position.contents}
+    is_stacked = any(question.code == "stacks" for question in reading.questions)
+    return is_stacked and len(filled) < COLUMNS and not reading.sure
 
 
 class Follower:

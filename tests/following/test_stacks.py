@@ -160,3 +160,10 @@ def test_a_top_that_looked_like_a_back_is_the_double_blank_once_it_is_played_ont
     settle(follower, Photo.from_array(picture(deal.play(move).position, seen_by)))
     assert follower.position == deal.play(move).position
     assert [doubt.at for doubt in follower.record.doubts] == [place]
+
+
+def test_a_deal_whose_outer_stack_is_not_found_starts_no_game_of_six_stacks():
+    dealt, follower = GAMES["buccaneer"].deal(Random(2)).position, Watched("buccaneer")
+    seen_by = camera_for(column_pieces(dealt, stacked=True), 30, 0, (640, 360), 0.72)
+    six = replace(dealt, columns=((), *dealt.columns[1:]))
+    assert settle(follower, Photo.from_array(picture(six, seen_by))).kind == "waiting"

@@ -237,12 +237,14 @@ class _Search:
         if not run.objection and broken > len(self.game.problems(self.known, self.record.rules)):
             explains, cost = False, cost + _WAS_ANOTHER_TILE
         objection = run.objection() if run.objection else None
+        # A deal with a stack that is not found must show at which end that one stands.
+        is_dealt_in_stacks = self.record.is_blank and view.detected.stacked
         return Hypothesis(
             cost,
             explains,
             moves,
             end,
-            self._shape(end, moves),
+            view.numbers if is_dealt_in_stacks else self._shape(end, moves),
             objection,
             self._is_plain(end, view),
             view,

@@ -11,7 +11,7 @@ from companion.following.columns.view import DOUBLE_BLANK, FlatColumn, Sighted, 
 from companion.following.hypothesis import Hypothesis, Pace, Sight, Tracker
 from companion.following.record import Record
 from companion.following.stacks.buried import with_buried
-from companion.following.stacks.memory import StackMemory
+from companion.following.stacks.memory import StackMemory, with_unfound_tops
 from companion.following.stacks.view import Stack, told_of_each_other
 from companion.reading import refusals
 from companion.reading.columns.evidence import DetectedColumns, numberings
@@ -67,6 +67,11 @@ class ColumnsTracker(Tracker):
             views += (
                 replace(v, was=held[0].was, touched=held[0].touched) if held else v for v in anew
             )
+        if record.is_blank:
+            dealt = as_columns(record.position)
+            views = [
+                with_unfound_tops(detections, v, dealt) if v.detected.stacked else v for v in views
+            ]
         found = accounts(views, record, pace)
         if found and not found[0].is_plain and found[0].view.fresh is None:
             # Far columns are often not found, but can be read in line with those that are.
@@ -90,7 +95,8 @@ class ColumnsTracker(Tracker):
         is_fixed = bool(last or self._side)
         if last.stacked if last else "stacks" in record.game.layouts and looks_stacked(detections):
             stacks = detect_stacks(detections, rightwards if is_fixed else None)
-            yield from (stacks, stacks.from_behind())[: 1 if last else 2]
+            is_turned_right = last or (self._side and record.is_blank)
+            yield from (stacks, stacks.from_behind())[: 1 if is_turned_right else 2]
         else:
             found = directions(detections)
             alike = [way for way in found if is_fixed and way.rightwards @ rightwards > _SAME_WAY]

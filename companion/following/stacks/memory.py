@@ -25,6 +25,8 @@ _MOST_VANISHING = 2
 """A stack of more tiles than this is not gone, but hidden."""
 _UNREADABLE = 4.5
 """A top whose best reading costs more than this says nothing of which tile it is."""
+_NO_STACK = 9.0
+"""The most that it costs for a stack to stand where the table looks bare."""
 _GUESSWORK = 2.5
 """A top that costs more than this is not remembered by its look: it may be in the player's hand."""
 _A_SIDE = 2.5
@@ -92,6 +94,17 @@ class StackMemory:
             told_of_each_other(stacks, position), detected, numbers, 0, fresh, position.columns
         )
         return view, any(look and top.column for look, top in zip(looks, tops, strict=True))
+
+
+def with_unfound_tops(detections: Detections, view: View, position: Columns) -> View:
+    """The view at a higher cost for each stack that was not found, and whose place looks bare."""
+    memory, cost = StackMemory.of(detections.pyramid, view, position), view.cost
+    for k, top in enumerate(memory.tops if memory else ()):
+        if k not in view.numbers:
+            tried = (detections.reader.cells(top.moved(n * top.step)) for n in _TRIED_LEVELS)
+            slots = [top_slot(detections, cells) for cells in tried]
+            cost += min(_NO_STACK, *(min(slot.faces.min(), slot.back) for slot in slots))
+    return replace(view, cost=cost)
 
 
 def _top_among(
