@@ -11,9 +11,11 @@ from companion.following.hypothesis import MISREAD, TAKE_BACK, WAS_DOUBTED, WAS_
 from companion.following.record import Record
 from companion.reading.square.evidence import (
     ALONE,
+    DIE_SIDE,
     EMPTY,
     ON_BLANK,
     STATES,
+    SUNK,
     Evidence,
     pips_of,
     value_of,
@@ -21,8 +23,9 @@ from companion.reading.square.evidence import (
 from companion.reading.square.search import Guess
 from companion.rules import Cell, Laid, Placement, Square
 from companion.rules.tilings import possible_squares
-from companion.vision import classes
+from companion.vision import affine, classes
 from companion.vision.affine import Array
+from companion.vision.detections import Detections
 from companion.vision.lattice import HALF_SIDE
 from companion.vision.plane import Plane
 
@@ -36,6 +39,8 @@ _PAIRED_OTHERWISE = 4.0
 """For each of its halves, the cost of a known tile being parts of two."""
 _TURNED_ROUND, _SWAPPED = 6.0, 9.0
 """The cost of a laid tile being turned round, and of its being exchanged for another."""
+_ROUGH = 0.1
+"""The weight in fitting the grid of a die, or of a half by one, against that of a clear half."""
 _PIPS = np.array([pips_of(state) for state in range(STATES)])
 _VALUES = np.array([*map(value_of, range(EMPTY)), -1])
 """The value that each state gives its cell. An empty cell has -1."""
@@ -47,7 +52,18 @@ def _states_of(value: int | str | None) -> Array:
 
 def _aim(seen: Evidence, state: int) -> float:
     """A half's weight in fitting the grid. Under or behind a die, its outline is a guess."""
-    return 1.0 if state <= ON_BLANK and seen.hidden < 0.5 and seen.costs[state] < 1 else 0.1
+    return 1.0 if state <= ON_BLANK and seen.hidden < 0.5 and seen.costs[state] < 1 else _ROUGH
+
+
+def _die_on(plane: Plane, cell: Cell, detections: Detections) -> Array:
+    """The cell's patch, moved onto the die that stands there, or no patch if none is found."""
+    (tops, chances, feet), patch = (
+        detections.dice,
+        plane.patches_at(np.array(cell[::-1]), HALF_SIDE),
+    )
+    middles = (feet + SUNK / DIE_SIDE * (tops.centres - feet))[chances > 0.5]
+    near = middles[np.abs(affine.within(patch, middles)[0]).max(-1) < 0.5][:1]
+    return np.array([np.c_[patch[0, :, :2], middle] for middle in near]).reshape(-1, 2, 3)
 
 
 @dataclass
@@ -163,7 +179,7 @@ class SquareMemory:
         plane: Plane,
         vouched: set[Cell],
         told: Mapping[Cell, Array],
-        size: Array,
+        detections: Detections,
     ) -> None:
         """Add a view of the square that is now held. `vouched` is a tile that was seen drawn."""
         for cell, state in self.known.states.items():
@@ -177,6 +193,9 @@ class SquareMemory:
         self.plane = plane
         if halves := [cell for pair in self.known.pairs for cell in pair]:
             patches = np.array([evidence[cell].patch for cell in halves])
-            weights = np.array([_aim(evidence[cell], self.known.states[cell]) for cell in halves])
-            points = np.array(halves, float)[:, ::-1]
-            self.plane = Plane.through(points, patches, HALF_SIDE, weights, size)
+            weights = [_aim(evidence[cell], self.known.states[cell]) for cell in halves]
+            if self.start and len(die := _die_on(plane, self.start, detections)):
+                halves, patches = [*halves, self.start], np.concatenate([patches, die])
+                weights.append(_ROUGH)
+            points, size = np.array(halves, float)[:, ::-1], detections.pyramid.size
+            self.plane = Plane.through(points, patches, HALF_SIDE, np.array(weights), size)

@@ -248,7 +248,7 @@ class SquareTracker(Tracker):
         expected = {low_first(drawn.tile) for drawn in record.held[:1]}
         vouched = {c for t in view.change.new if low_first(t.tile) in expected for c in t.at}
         memory.hold(view.change.end, view.change.corner)
-        memory.learn(evidence, lattice.plane, vouched, told, detections.pyramid.size)
+        memory.learn(evidence, lattice.plane, vouched, told, detections)
         memory.picture = grey(detections.pyramid)
         before, self.patches = (
             self.patches,
