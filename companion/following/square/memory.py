@@ -63,7 +63,10 @@ def _die_on(plane: Plane, cell: Cell, detections: Detections) -> Array:
     )
     middles = (feet + SUNK / DIE_SIDE * (tops.centres - feet))[chances > 0.5]
     near = middles[np.abs(affine.within(patch, middles)[0]).max(-1) < 0.5][:1]
-    return np.array([np.c_[patch[0, :, :2], middle] for middle in near]).reshape(-1, 2, 3)
+    # Along the way up, a die's height is easily taken for distance, so only the rest is heeded.
+    up, ways = affine.upwards(patch), near - patch[0, :, 2]
+    ways = ways - np.outer(ways @ up, up) / (up @ up + 1)
+    return np.array([patch[0] + np.c_[np.zeros((2, 2)), way] for way in ways]).reshape(-1, 2, 3)
 
 
 @dataclass
