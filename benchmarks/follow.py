@@ -200,7 +200,7 @@ def summary(tally: Counter[str]) -> str:
 
 
 @click.command(help=__doc__)
-@click.option("--seed", "seeds", type=int, multiple=True, default=(41, 42), show_default=True)
+@click.option("--seed", "seeds", type=int, multiple=True, default=(61, 62), show_default=True)
 @click.option("--laptop", is_flag=True, help="The view of a laptop's own webcam.")
 @click.option("--only", type=int, multiple=True, help="Just this game, by its number.")
 @click.option("--misses", default=0, help="Print so many misses of each game.")
