@@ -40,6 +40,8 @@ WAS_MISREAD = 7.0
 """A half is wrong in the record. It is above `MISREAD`, so that one view raises only a doubt."""
 WAS_DOUBTED = 1.2
 """A place that is in doubt turns out to be one of its other candidates."""
+WINDOW = 4.5
+"""Accounts that cost this much more than the best decide nothing, and are not looked for."""
 
 
 @dataclass(frozen=True)

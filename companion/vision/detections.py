@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.vision import affine, classes
 from companion.vision.affine import Array
-from companion.vision.finder import Candidates, FinderOutput, find
+from companion.vision.finder import Candidates, find
 from companion.vision.photo import Photo
 from companion.vision.pyramid import Pyramid
 from companion.vision.reader import Cells, Reader, Tops
@@ -156,12 +156,10 @@ class Detections:
             away = np.abs(affine.within(candidates.patches, points.reshape(-1, 2))).max(-1)
             return candidates[(away < reach).any(1)]
 
-        halves, dice = kept(self.found.halves), kept(self.found.dice)
-        return self._with(replace(self.found, halves=halves, dice=dice), self.reader)
-
-    def _with(self, found: FinderOutput, reader: Reader) -> "Detections":
         other = copy(self)
-        other.found, other.reader = found, reader
+        other.found = replace(
+            self.found, halves=kept(self.found.halves), dice=kept(self.found.dice)
+        )
         for cached in ("_read_halves", "dice"):
             vars(other).pop(cached, None)
         return other

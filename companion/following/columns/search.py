@@ -16,6 +16,7 @@ from companion.following.hypothesis import (
     TAKE_BACK,
     WAS_DOUBTED,
     WAS_MISREAD,
+    WINDOW,
     Hypothesis,
     Pace,
 )
@@ -49,8 +50,6 @@ _TURNED_ROUND = 5.0
 """The cost of a tile being turned round, in a game that forbids it."""
 _AS_DEALT = 5.0
 """Stacks whose heights fit a deal's worse than the best by this cost have been played from."""
-_WINDOW = 4.5
-"""Accounts that cost this much more than the best decide nothing, and are not looked for."""
 _HOPELESS = 45.0
 """No account of this cost is looked for. It is that of ten moves that each turn a tile up."""
 _MOST_TRIED = {True: 2500, False: 15_000}
@@ -319,21 +318,21 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
 
     def add(number: int, run: _Run) -> None:
         key = number, run.position, run.uncovered
-        if run.cost < cheapest.get(key, best + _WINDOW):
+        if run.cost < cheapest.get(key, best + WINDOW):
             cheapest[key], view = run.cost, views[number]
             piles = zip(view.columns, run.position.columns, strict=True)
             # The first move is cheaper than the bounds take each to be.
             credit = 0 if run.played else pace.further - pace.first
             ahead = sum(column.bound(pile, pace.further) for column, pile in piles)
             ahead = _with_turn_ups(ahead, run.position, view, pace) - credit
-            if (least := view.cost + run.cost + max(ahead, 0)) < best + _WINDOW:
+            if (least := view.cost + run.cost + max(ahead, 0)) < best + WINDOW:
                 heapq.heappush(queue, (least, next(ticket), number, run))
 
     for number, view in enumerate(views):
         for start in search.starts(view):
             add(number, start)
     most = _MOST_TRIED[pace is CAMERA]
-    while queue and queue[0][0] < best + _WINDOW and len(cheapest) < most:
+    while queue and queue[0][0] < best + WINDOW and len(cheapest) < most:
         least, _, number, run = heapq.heappop(queue)
         view, piles = views[number], run.position.columns
         if run.cost > cheapest[number, run.position, run.uncovered]:
@@ -341,15 +340,15 @@ def accounts(views: Sequence[View], record: Record, pace: Pace) -> list[Hypothes
         cost = (
             view.cost + run.cost + sum(c.cost(p) for c, p in zip(view.columns, piles, strict=True))
         )
-        if cost < best + _WINDOW and (cost := cost + view.height_cost(piles)) < best + _WINDOW:
+        if cost < best + WINDOW and (cost := cost + view.height_cost(piles)) < best + WINDOW:
             account = search.account(run, view, cost)
             if account.end not in found or account.cost < found[account.end].cost:
                 found[account.end], best = account, min(best, account.cost)
         for onward in search.onward(
-            run, view, best + _WINDOW - least + pace.further * (not run.played)
+            run, view, best + WINDOW - least + pace.further * (not run.played)
         ):
             add(number, onward)
     ranked = sorted(found.values(), key=lambda account: account.cost)
     if queue and queue[0][0] < best + ENOUGH:
         return []  # the search was cut short, and a better account or a close rival may be left
-    return [account for account in ranked if account.cost < best + _WINDOW]
+    return [account for account in ranked if account.cost < best + WINDOW]

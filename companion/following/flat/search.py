@@ -12,6 +12,7 @@ from companion.following.hypothesis import (
     TAKE_BACK,
     WAS_DOUBTED,
     WAS_MISREAD,
+    WINDOW,
     Hypothesis,
     Pace,
 )
@@ -30,8 +31,6 @@ from companion.rules import (
     tile_of,
 )
 
-_WINDOW = 4.5
-"""Accounts that cost this much more than the best decide nothing, and are not looked for."""
 _HOPELESS = 45.0
 """No run of moves of this cost is looked for. It is more than that of drawing a whole stock."""
 _BEAM, _DETOUR = 10, 24.0
@@ -151,7 +150,7 @@ class _Search:
         """Note a run as an account, and return what it costs as one."""
         total = run.cost + self.evidence.fit(run.lying or run.position)[0]
         total += self.steps.untold(run.position)
-        if run.is_whole and total < self.best + _WINDOW and self._unknowns(run) <= self._unknowns():
+        if run.is_whole and total < self.best + WINDOW and self._unknowns(run) <= self._unknowns():
             if not run.objection and self._breaks_more(run.position):
                 total += _IMPOSSIBLE
             if total < self.found.get(key := self._key(run.position), (_HOPELESS * 2,))[0]:
@@ -179,11 +178,11 @@ class _Search:
             for total, run in weighed[:_BEAM]:
                 if (
                     total < weighed[0][0] + _DETOUR
-                    and run.cost + self.pace.first < self.best + _WINDOW
+                    and run.cost + self.pace.first < self.best + WINDOW
                 ):
                     runs += (self._after(run, step) for step in self.steps.legal(run.position))
                     self._try_slips(run)
-            most = min(self.best + _WINDOW, _HOPELESS)
+            most = min(self.best + WINDOW, _HOPELESS)
             runs = [run for run in runs if run.cost < most and self._passing(run) <= _MOST_PASSING]
 
     def _passing(self, run: _Run) -> int:
@@ -242,4 +241,4 @@ def accounts(steps: Steps, pace: Pace) -> list[Hypothesis]:
     search.go_on(search.starts())
     search.go_on(search.mends())
     ranked = sorted(search.found.values(), key=lambda each: each[0])
-    return [search.account(total, run) for total, run in ranked if total < search.best + _WINDOW]
+    return [search.account(total, run) for total, run in ranked if total < search.best + WINDOW]

@@ -57,10 +57,8 @@ def _aim(seen: Evidence, state: int) -> float:
 
 def _die_on(plane: Plane, cell: Cell, detections: Detections) -> Array:
     """The cell's patch, moved onto the die that stands there, or no patch if none is found."""
-    (tops, chances, feet), patch = (
-        detections.dice,
-        plane.patches_at(np.array(cell[::-1]), HALF_SIDE),
-    )
+    tops, chances, feet = detections.dice
+    patch = plane.patches_at(np.array(cell[::-1]), HALF_SIDE)
     middles = (feet + SUNK / DIE_SIDE * (tops.centres - feet))[chances > 0.5]
     near = middles[np.abs(affine.within(patch, middles)[0]).max(-1) < 0.5][:1]
     # Along the way up, a die's height is easily taken for distance, so only the rest is heeded.
